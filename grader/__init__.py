@@ -1,0 +1,3 @@
+"""The autograder for the lab on Gaussian mixtures, EM and MDL."""
+
+__version__ = "1.0.0"

@@ -1,0 +1,1 @@
+"""Judges the seven functions against the answer key. This is the part that knows about EM."""

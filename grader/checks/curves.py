@@ -1,0 +1,74 @@
+"""The student's results on the handout's experiments, as lines to plot."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from grader.checks.compare import as_run
+from grader.checks.judge import Judge, Verdict
+from grader.checks.quantity import Array, Malformed, Unreadable
+from grader.checks.search_result import ExpectedSearch, SearchReader
+from grader.reports.overlays import ellipse_points
+from grader.result import Curves
+from grader.sandbox.program import Returned
+
+MAX_POINTS = 500
+
+
+def student_curves(judge: Judge) -> Curves:
+    curves: Curves = {}
+    for verdict in judge.verdicts.get("run_em", []) + judge.verdicts.get("estimate_order", []):
+        if verdict.case.is_long and isinstance(verdict.outcome, Returned):
+            with suppress(Malformed, Unreadable):
+                if verdict.case.function == "estimate_order":
+                    curves |= _search(verdict, verdict.outcome.value, judge.tolerances.long_run)
+                elif verdict.case.check != "run_em.never_decreases":
+                    _add_run(curves, verdict, verdict.outcome.value)
+    return curves
+
+
+def _line(x: Any, y: Any) -> list[list[float]]:
+    points = np.column_stack([x, y])[:MAX_POINTS]
+    return list(np.round(points[(np.abs(points) < 1e100).all(axis=1)], 3).tolist())
+
+
+def _add_run(curves: Curves, verdict: Verdict, value: Any) -> None:
+    _, means, covariances, history = as_run(value)
+    costs = -history[1:] if len(history) == verdict.case.sizes.iterations + 1 else -history
+    curves.setdefault("costs", []).append(_line(np.arange(1, len(costs) + 1), costs))
+    drawable = means.shape == (3, 2) and covariances.shape == (3, 2, 2) and np.isfinite(covariances).all()
+    if verdict.case.check == "run_em.step8" and drawable:
+        curves["clusters"] = [
+            _line(*ellipse_points(*pair).T) for pair in zip(means, covariances, strict=True)
+        ]
+
+
+def _search(verdict: Verdict, value: Any, tolerance: float) -> Curves:
+    case = verdict.case
+    reader = SearchReader(value, ExpectedSearch.exactly(*case.expected), case.sizes, tolerance)
+    curves: Curves = {}
+    if trace := reader.likely_trace():
+        x, y = _by_iteration(trace.values, case.sizes.M, case.sizes.iterations, reader.steps_down)
+        curves["trace"] = [_line(x[x > 0], y[x > 0])]
+        ends = y[
+            np.searchsorted(x, case.sizes.iterations * np.arange(case.sizes.M, 0, -1)).clip(max=len(y) - 1)
+        ]
+        curves["orders"] = [_line(reader.orders, ends)]
+    if found := reader.mdl_by_order():
+        curves["orders"] = [_line(reader.orders, found[1])]
+    return curves
+
+
+def _by_iteration(values: Array, orders: int, iterations: int, expected: Array) -> tuple[Array, Array]:
+    """Places a trace on the iteration axis. Its length tells whether it holds post-merge points."""
+    if len(values) == orders * (iterations + 1) - 1:
+        values = np.concatenate([values[:1], values])
+    if len(values) not in (orders * iterations, orders * (iterations + 1)):
+        last = orders * iterations
+        return np.linspace(0 if len(values) > last else 1, last, len(values)), values
+    rows = values.reshape(orders, -1)
+    ends = expected[iterations - 1 :: iterations]
+    rows = min(rows, rows[::-1], key=lambda option: float(np.abs(option[:, -1] - ends).std()))
+    x = iterations * np.arange(orders)[:, None] + np.arange(iterations + 1 - rows.shape[1], iterations + 1)
+    return x.ravel().astype(float), rows.ravel()

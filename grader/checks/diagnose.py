@@ -1,0 +1,66 @@
+"""Names a fault by its behaviour: the known mistake that gives the same answers. A wrong name is worse than none."""
+
+import re
+
+from grader.checks.judge import Verdict, verdict_on
+from grader.checks.key import Case, KnownMistake
+from grader.sandbox.program import Failure
+from grader.settings import Tolerances
+
+# A second mistake often shows only in these, so they need not match for another check's diagnosis.
+EDGE_CHECKS = ("far_points", "rows_sum_to_one", "ridge", "single_point", "dimensions", "two_routes")
+ARITHMETIC_ERROR = re.compile(
+    r"ZeroDivisionError|FloatingPointError|math domain error|expected a positive input"
+)
+
+
+def diagnose(
+    verdicts: list[Verdict], known: list[KnownMistake], tolerances: Tolerances
+) -> dict[str, KnownMistake]:
+    """The mistake behind each failed check of one function, where exactly one fits best."""
+    drawn = {v.case: v for v in verdicts if not v.case.label and v.status in ("passed", "failed")}
+    wrong = [case for case, verdict in drawn.items() if verdict.status == "failed"]
+    ordinary = sorted(
+        (c for c in drawn if not c.check.endswith(EDGE_CHECKS)), key=lambda case: case not in wrong
+    )
+    edges = [case for case in drawn if case not in ordinary]
+
+    def matches(mistake: KnownMistake, case: Case) -> bool:
+        verdict, output = drawn[case], mistake.outputs[case]
+        if isinstance(verdict.outcome, Failure):
+            if output is None or verdict.outcome.kind != "error":
+                return verdict.outcome.kind == "error"
+            return (
+                bool(ARITHMETIC_ERROR.search(verdict.outcome.message))
+                and re.search("nan|inf", str(output)) is not None
+            )
+        if output is None:
+            return verdict.status == "failed"
+        return verdict_on(case, verdict.outcome, output, tolerances).status == "passed"
+
+    candidates = [
+        (mistake, {*ordinary, *(case for case in edges if matches(mistake, case))})
+        for mistake in known
+        if all(matches(mistake, case) for case in ordinary)
+    ]
+    named = {}
+    for check in {verdict.case.check for verdict in verdicts if verdict.status == "failed"}:
+        own = [case for case in drawn if case.check == check]
+        # Where only the handout's input failed, the function's other checks have to speak for this one.
+        evidence = {*own, *([] if set(own) & set(wrong) else drawn)}
+        ranks = [
+            ((len(matched), sum(mistake.outputs[case] is not None for case in matched)), mistake)
+            for mistake, matched in candidates
+            if evidence <= matched and _is_specific(mistake, matched, wrong, len(drawn))
+        ]
+        best = {mistake.id: mistake for rank, mistake in ranks if rank == max(rank for rank, _ in ranks)}
+        if len(best) == 1:
+            (named[check],) = best.values()
+    return named
+
+
+def _is_specific(mistake: KnownMistake, matched: set[Case], wrong: list[Case], total: int) -> bool:
+    """It predicted a wrong value, or else exactly which cases are wrong and which are right."""
+    if any(mistake.outputs[case] is not None for case in matched.intersection(wrong)):
+        return True
+    return 0 < len(wrong) < total == len(matched)

@@ -1,0 +1,86 @@
+"""The answer key: inputs, expected values, and what each known mistake returns. Plain data throughout."""
+
+import io
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from grader.checks import lab
+from grader.result import Diagnosis
+from grader.sandbox.confined import wire
+
+
+@dataclass(eq=False)
+class Case:
+    check: str
+    function: str
+    label: str  # names an input from the handout; an input drawn from the seed has none
+    arguments: list[Any]
+    expected: Any
+    penalties: dict[int, float]  # the second term of the MDL, by order
+
+    @cached_property
+    def sizes(self) -> lab.Sizes:
+        return lab.sizes(self.function, self.arguments)
+
+    @property
+    def is_long(self) -> bool:
+        return bool(self.label and self.sizes.iterations)
+
+    def __str__(self) -> str:
+        return self.label or str(self.sizes)
+
+
+class Check(NamedTuple):
+    id: str
+    function: str
+    title: str
+    tested: str
+    cases: list[Case]
+
+
+class KnownMistake(NamedTuple):
+    id: str
+    diagnosis: Diagnosis
+    outputs: dict[Case, Any]  # None stands for any wrong answer
+
+
+class Key:
+    """Holds its three parts encoded, so that it is cheap to store and send, and decodes each on first use."""
+
+    def __init__(self, parts: dict[str, bytes]) -> None:
+        self.parts = parts
+
+    def _decode(self, part: str) -> Any:
+        return wire.read(io.BytesIO(self.parts[part]), trusted=True)
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        return [
+            Check(
+                check["id"],
+                check["id"].partition(".")[0],
+                check["title"],
+                check["tested"],
+                [Case(check["id"], **case) for case in check["cases"]],
+            )
+            for check in self._decode("checks")
+        ]
+
+    def cases(self, function: str) -> list[Case]:
+        return [case for check in self.checks if check.function == function for case in check.cases]
+
+    @cached_property
+    def mistakes(self) -> dict[str, list[KnownMistake]]:
+        known = {}
+        for function, variants in self._decode("mistakes").items():
+            drawn = [case for case in self.cases(function) if not case.label]
+            known[function] = [
+                KnownMistake(mistake_id, Diagnosis(*wording), dict(zip(drawn, outputs, strict=True)))
+                for mistake_id, wording, outputs in variants
+            ]
+        return known
+
+    @cached_property
+    def handout(self) -> dict[str, Any]:
+        return dict(self._decode("handout"))

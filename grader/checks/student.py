@@ -1,0 +1,91 @@
+"""Calls a student's functions with the array type that they take and a time limit that suits their speed."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Any
+
+from grader.checks import lab
+from grader.sandbox.program import Failure, Program, Returned
+from grader.settings import Limits
+
+STAND_INS = Path(__file__).with_name("stand_ins.py").read_text("utf-8")
+OUTPUT_BYTES_PER_WORK = 500
+COSTLY_FAILURES = {"timeout", "memory", "output"}
+MAX_COSTLY_FAILURES = 2
+
+
+class Student:
+    def __init__(self, program: Program, limits: Limits) -> None:
+        self.program, self.limits = program, limits
+        self.changed_arguments: dict[str, set[str]] = {}
+        self._forms = ["numpy", "float64", "float32"] if program.outline.uses_torch else ["numpy"]
+        self._form: dict[str, str] = {}  # for each function that has returned at least once
+        self._largest_call: dict[str, tuple[int, float]] = {}  # its work and seconds
+        self._costly_failures: Counter[str] = Counter()
+        self._given_up: dict[str, Failure] = {}
+
+    def form(self, function: str) -> str:
+        return self._form.get(function, self._forms[0])
+
+    def has_returned(self, function: str) -> bool:
+        return function in self._form
+
+    def call(
+        self, function: str, arguments: Sequence[Any], replace: Collection[str] = ()
+    ) -> Returned | Failure:
+        """`replace` names the functions for which stand-ins are used during this call."""
+        definition = self.program.outline.functions.get(function)
+        for name in [function, *(definition.calls if definition else [])]:
+            if (
+                name in self._given_up
+                and name not in replace
+                and (name == function or not self.has_returned(name))
+            ):
+                return self._given_up[name]
+        work = lab.work(function, arguments)
+        seconds = self.limits.call_seconds + self.limits.slack * self._seconds_per_work(function) * work
+        output_bytes = (self.limits.output_megabytes << 20) + OUTPUT_BYTES_PER_WORK * work
+        stand_ins = [STAND_INS, sorted(replace)] if replace else None
+        failures = []
+        for form in dict.fromkeys([self.form(function), *self._forms]):
+            outcome = self.program.call(function, arguments, form, seconds, output_bytes, stand_ins)
+            if isinstance(outcome, Returned):
+                if not replace:
+                    self._learn(function, form, work, outcome)
+                return outcome
+            if outcome.kind != "error":
+                return self._count(function, outcome)
+            failures.append(outcome)
+        # The type that the code takes is the one with which it got furthest.
+        if not self.has_returned(function):
+            return max(failures, key=_progress)
+        return failures[0]
+
+    def _learn(self, function: str, form: str, work: int, outcome: Returned) -> None:
+        self._form[function] = form
+        if work >= self._largest_call.get(function, (0, 0))[0]:
+            self._largest_call[function] = (work, outcome.seconds)
+        names = [
+            name for index, name in enumerate(lab.ARGUMENTS[function]) if index in outcome.changed_arguments
+        ]
+        if names:
+            self.changed_arguments.setdefault(function, set()).update(names)
+
+    def _count(self, function: str, failure: Failure) -> Failure:
+        if failure.kind in COSTLY_FAILURES:
+            self._costly_failures[function] += 1
+            if not self.has_returned(function) or self._costly_failures[function] >= MAX_COSTLY_FAILURES:
+                self._given_up[function] = failure
+        return failure
+
+    def _seconds_per_work(self, function: str) -> float:
+        """From the largest call so far, in which fixed overheads count least."""
+        rates = {name: seconds / work for name, (work, seconds) in self._largest_call.items()}
+        steps = [name for name in lab.BUILT_ON[function] if name not in ("run_em", "merge_closest")]
+        return max(rates.get(function, 0), sum(rates.get(name, 0) for name in steps))
+
+
+def _progress(failure: Failure) -> tuple[bool, list[int]]:
+    about_types = any(word in failure.message for word in ("numpy.ndarray", "Tensor", "dtype", "scalar type"))
+    return not about_types, [frame.line for frame in failure.frames]

@@ -1,0 +1,2 @@
+class GraderError(Exception):
+    """Something that the user can put right. The message names the cause and the remedy."""

@@ -1,0 +1,99 @@
+"""One submission in, one result out. Every command and every worker grades through this function."""
+
+import numpy as np
+
+from grader.checks import lab
+from grader.checks.curves import student_curves
+from grader.checks.data_file import data_check
+from grader.checks.explain import check_results
+from grader.checks.judge import Judge
+from grader.checks.key import Key
+from grader.checks.student import Student
+from grader.intake.submission import Submission
+from grader.result import CheckResult, Graded, Result
+from grader.sandbox.launcher import Client
+from grader.sandbox.program import Outline, Program
+from grader.settings import Settings
+
+MAX_SKIPPED_SHOWN = 5
+
+
+def grade(
+    submission: Submission, key: Key, settings: Settings, client: Client, only: str | None = None
+) -> Graded:
+    """`only` limits the result to one function and its specification."""
+    if submission.refusal:
+        return ungraded(submission, settings, f"The files were refused: {submission.refusal}.")
+    functions = (only,) if only else lab.FUNCTIONS
+    with np.errstate(all="ignore"):  # students' numbers may be anything
+        with Program(client, submission, lab.MODULE, lab.FUNCTIONS, settings.limits) as program:
+            judge = Judge(Student(program, settings.limits), submission, key, settings.tolerances)
+            for function in (*lab.BUILT_ON[only], only) if only else functions:
+                judge.judge(function)
+        checks = [c for name in functions for c in check_results(judge, name, settings.points[name])]
+        checks = _syntax_check(submission, program.outline) + checks
+
+        from grader.specs.check import spec_checks  # late, so that it can load while student code runs
+
+        checks += spec_checks(submission, judge, functions, settings.points["spec"])
+        checks += [] if only else data_check(submission, key.handout)
+        notes = submission.notes[:50] + _notes(submission, judge.student)
+        result = Result(submission.id, checks, notes=notes, files=sorted(submission.files))
+        return Graded(result, student_curves(judge), submission.digest)
+
+
+def ungraded(submission: Submission, settings: Settings, reason: str) -> Graded:
+    """A result that holds back every point for a person, with the reason."""
+    points = sum(settings.points[name][check] for name in lab.FUNCTIONS for check in settings.points[name])
+    points += len(lab.FUNCTIONS) * sum(settings.points["spec"].values())
+    check = CheckResult(
+        "submission.files", "submission", "The submission can be graded", "review", points, reason
+    )
+    return Graded(Result(submission.id, [check], files=sorted(submission.files)), {}, submission.digest)
+
+
+def _syntax_check(submission: Submission, outline: Outline) -> list[CheckResult]:
+    """A file with a syntax error does not run, even where the grader could rescue its functions."""
+    errors = [error for error in outline.syntax_errors if error[0].endswith(".py")]
+    if not errors:
+        return []
+    file, line, message = errors[0]
+    location = submission.locate(file, line)
+    message = f"{location}: {message}. The rest of the file was graded without that statement."
+    return [
+        CheckResult(
+            "submission.syntax",
+            "submission",
+            "The code is valid Python",
+            "failed",
+            0,
+            message,
+            locations=[location],
+        )
+    ]
+
+
+def _notes(submission: Submission, student: Student) -> list[str]:
+    notes = []
+    skipped = student.program.skipped
+    script_code = [str(submission.locate(file, line)) for file, line, error in skipped if not error]
+    if script_code:
+        more = f" and {len(script_code) - MAX_SKIPPED_SHOWN} more" * (len(script_code) > MAX_SKIPPED_SHOWN)
+        notes.append(
+            f"Top-level script code was skipped, at no cost: {'; '.join(script_code[:MAX_SKIPPED_SHOWN])}{more}. "
+            'Code under `if __name__ == "__main__":` does not run when a file is imported.'
+        )
+    errors = [(file, line, error) for file, line, error in skipped if error]
+    errors += [error for error in student.program.outline.syntax_errors if not error[0].endswith(".py")]
+    for file, line, error in list({error[2]: error for error in errors[::-1]}.values())[::-1][
+        :MAX_SKIPPED_SHOWN
+    ]:
+        notes.append(
+            f"The top-level statement at {submission.locate(file, line)} failed and was skipped: {error}"
+        )
+    for function, names in student.changed_arguments.items():
+        notes.append(
+            f"{function} changes {' and '.join(sorted(names))} in place. That costs no points, "
+            "but a caller that reuses the array will get different results."
+        )
+    return notes

@@ -1,0 +1,120 @@
+"""Gathers one student's entries into a Submission, within limits that hold for archives too."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+
+from grader.intake.entries import MAX_FILES, Entry, Refused, folder_entries, zip_entries
+from grader.intake.submission import CODE, DATA, DOCUMENTS, Submission, suffix
+
+MEGABYTE = 1 << 20
+MAX_FILE_BYTES = {".py": 2 * MEGABYTE, ".ipynb": 50 * MEGABYTE, ".zip": 200 * MEGABYTE}
+MAX_OPTIONAL_FILE_BYTES = MEGABYTE  # a larger document or data file is a log or another lab's data
+MAX_READ_BYTES = 300 * MEGABYTE
+MAX_UNPACKED_BYTES = 1000 * MEGABYTE
+MAX_ZIP_DEPTH = 3
+MAX_PATH_DEPTH = 30
+
+
+def read_path(path: Path, leave_out: Path | None = None) -> Submission:
+    """A folder, a zip or a single file."""
+    name = path.resolve().name
+    return collect(name if path.is_dir() else path.stem, [folder_entries(path, leave_out)])
+
+
+def collect(submission_id: str, uploads: Iterable[Iterable[Entry]]) -> Submission:
+    """Uploads come oldest first, and a newer file replaces an older one of the same path."""
+    collector = _Collector(Submission(submission_id))
+    try:
+        for entries in uploads:
+            collector.add_upload(entries)
+    except Refused as reason:
+        return Submission(submission_id, refusal=str(reason))
+    except OSError as error:
+        return Submission(submission_id, refusal=f"a file could not be read ({error.strerror})")
+    return collector.submission
+
+
+class _Collector:
+    def __init__(self, submission: Submission) -> None:
+        self.submission = submission
+        self.count = self.bytes_read = 0
+
+    def add_upload(self, entries: Iterable[Entry]) -> None:
+        upload: dict[str, bytes] = {}
+        self._add(entries, upload, zip_depth=0)
+        files = self.submission.files
+        # `lab6.py` sent alone replaces the `lab6/lab6.py` of an earlier zip, and `lab6 (1).py` does too.
+        older: dict[str, list[str]] = {}
+        for path in files:
+            older.setdefault(_plain_name(path), []).append(path)
+        for path, data in upload.items():
+            namesakes = older.get(_plain_name(path), [])
+            replaces = path not in files and len(namesakes) == 1 and namesakes[0] not in upload
+            files[older.pop(_plain_name(path))[0] if replaces else path] = data
+
+    def _add(self, entries: Iterable[Entry], upload: dict[str, bytes], zip_depth: int) -> None:
+        archives = []
+        for entry in entries:
+            self.count += 1
+            parts = entry.path.split("/")
+            if self.count > MAX_FILES:
+                raise Refused(f"it has more than {MAX_FILES:,} files")
+            if _escapes(entry.path):
+                raise Refused(f"the path {entry.path[:100]} leads out of its folder")
+            if len(parts) > MAX_PATH_DEPTH:
+                raise Refused(f"it has folders nested more than {MAX_PATH_DEPTH} deep")
+            path, kind = PurePosixPath(entry.path).as_posix(), suffix(entry.path)
+            if kind == ".py":
+                path = path[: -len(kind)] + kind  # Python imports no LAB6.PY
+            if entry.is_link:
+                self.submission.notes.append(f"{path} is a link or special file, and was not read.")
+            elif kind == ".zip":
+                archives.append(entry)
+            elif kind in CODE or (kind in DOCUMENTS | DATA and entry.size <= MAX_OPTIONAL_FILE_BYTES):
+                self._keep(upload, path, self._read(entry))
+            else:
+                upload[path] = b""
+        for entry in archives:
+            self._unpack(entry, upload, zip_depth + 1)
+
+    def _keep(self, upload: dict[str, bytes], path: str, data: bytes) -> None:
+        if upload.setdefault(path, data) != data:  # the same name twice: keep both, so that a tie shows
+            upload[f"duplicate{self.count}/{path}"] = data
+
+    def _read(self, entry: Entry) -> bytes:
+        limit = MAX_FILE_BYTES.get(suffix(entry.path), MAX_OPTIONAL_FILE_BYTES)
+        if entry.size > limit:
+            raise Refused(f"{entry.path[:100]} is larger than {limit // MEGABYTE} MB")
+        self.bytes_read += entry.size
+        if self.bytes_read > MAX_READ_BYTES:
+            raise Refused(f"its code, documents and data come to more than {MAX_READ_BYTES // MEGABYTE} MB")
+        return entry.read()
+
+    def _unpack(self, entry: Entry, upload: dict[str, bytes], zip_depth: int) -> None:
+        if zip_depth > MAX_ZIP_DEPTH:
+            raise Refused(f"it has zips nested more than {MAX_ZIP_DEPTH} deep")
+        data = self._read(entry)
+        # Counted before zipfile makes an object of each. A stored zip inside adds its own, as it should.
+        if data.count(b"PK\x01\x02") > 5 * MAX_FILES:
+            raise Refused(f"it has more than {MAX_FILES:,} files")
+        try:
+            archive = zipfile.ZipFile(io.BytesIO(data))
+        except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+            raise Refused(f"{entry.path[:100]} is not a readable zip file") from error
+        members = list(zip_entries(archive))
+        if sum(member.size for member in members) > MAX_UNPACKED_BYTES:
+            raise Refused(f"{entry.path[:100]} unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE} MB")
+        folder = entry.path.rpartition("/")[0]
+        placed = [m if _escapes(m.path) or not folder else m.at(f"{folder}/{m.path}") for m in members]
+        self._add(placed, upload, zip_depth)
+
+
+def _escapes(path: str) -> bool:
+    return ".." in path.split("/") or bool(re.match(r"/|[A-Za-z]:", path))
+
+
+def _plain_name(path: str) -> str:
+    return re.sub(r"\s*\(\d+\)(?=\.\w+$)", "", path.rpartition("/")[2].lower())

@@ -1,0 +1,93 @@
+"""One student's files."""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from grader.files import decode
+from grader.result import Location
+
+CODE = {".py", ".ipynb"}
+DOCUMENTS = {".md", ".markdown", ".txt", ".rst", ".tex"}
+DATA = {".npz", ".npy", ".csv", ".json", ".toml", ".yaml", ".yml"}
+REPORTS = {".pdf", ".docx", ".doc", ".odt"}
+CELL_MARK = "# In[cell "
+
+
+def suffix(path: str) -> str:
+    return PurePosixPath(path).suffix.lower()
+
+
+@dataclass
+class Submission:
+    id: str
+    files: dict[str, bytes] = field(default_factory=dict)  # a file that grading does not read is empty
+    notes: list[str] = field(default_factory=list)
+    refusal: str = ""  # why the files could not be taken in
+
+    @cached_property
+    def digest(self) -> str:
+        hashes = {path: hashlib.sha256(data).hexdigest() for path, data in sorted(self.files.items())}
+        return hashlib.sha256(json.dumps([hashes, self.notes, self.refusal]).encode()).hexdigest()
+
+    def text(self, path: str) -> str:
+        return re.sub(r"\r\n?", "\n", decode(self.files[path]))
+
+    @cached_property
+    def sources(self) -> dict[str, str]:
+        """Python text by path. A notebook gives its code cells."""
+        return {
+            path: _notebook_code(self.text(path)) if suffix(path) == ".ipynb" else self.text(path)
+            for path in self.files
+            if suffix(path) in CODE
+        }
+
+    @property
+    def data_files(self) -> dict[str, bytes]:
+        return {path: data for path, data in self.files.items() if suffix(path) in DATA and data}
+
+    def of_this_lab(self, suffixes: set[str]) -> list[str]:
+        """The paths with these suffixes, apart from those in another lab's folder."""
+        other_lab = re.compile(r"(^|/)lab[ _-]?(?!0?6\b)\d+/", re.IGNORECASE)
+        return [
+            path for path in sorted(self.files) if suffix(path) in suffixes and not other_lab.search(path)
+        ]
+
+    def documents(self) -> dict[str, str]:
+        """Prose by path. A notebook gives its markdown cells."""
+        texts = {path: self.text(path) for path in self.of_this_lab(DOCUMENTS)}
+        for path in self.of_this_lab({".ipynb"}):
+            texts[path] = "\n\n".join(
+                source for kind, source in _cells(self.text(path)) if kind == "markdown"
+            )
+        return texts
+
+    def locate(self, path: str, line: int) -> Location:
+        lines = self.sources.get(path, "").split("\n")
+        code = lines[line - 1].strip()[:200] if 0 < line <= len(lines) else ""
+        if suffix(path) == ".ipynb":
+            for before in reversed(range(min(line, len(lines)))):
+                if mark := re.fullmatch(re.escape(CELL_MARK) + r"(\d{1,6})\]", lines[before]):
+                    return Location(path, line - before - 1, code, cell=int(mark[1]))
+        return Location(path, line, code)
+
+
+def _cells(notebook: str) -> list[tuple[str, str]]:
+    try:
+        cells = [(cell["cell_type"], "".join(cell["source"])) for cell in json.loads(notebook)["cells"]]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return []
+    return [(kind, source.encode(errors="replace").decode()) for kind, source in cells]
+
+
+def _notebook_code(notebook: str) -> str:
+    parts = []
+    for number, (kind, source) in enumerate(_cells(notebook), 1):
+        if kind == "code":
+            # IPython's magics and shell lines are not Python. `% x` and `!= x` continue an expression.
+            code = re.sub(r"^([ \t]*)(?:%%?[a-zA-Z]|![^=]).*", r"\1pass", source, flags=re.MULTILINE)
+            parts.append(f"{CELL_MARK}{number}]\n{code}\n")
+    return "".join(parts)

@@ -1,0 +1,1 @@
+"""Thin renderers of a Result: HTML, the terminal, CI formats and Gradescope."""

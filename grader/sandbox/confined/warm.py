@@ -1,0 +1,103 @@
+"""The warm process: it imports what students import, once, and forks a confined worker per submission.
+
+It never holds the key, the reference or anyone's work: a worker gets its files after the fork.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import importlib
+import json
+import os
+import select
+import shutil
+import signal
+import socket
+import struct
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import NoReturn
+
+import numpy.random  # noqa: F401 (numpy loads it lazily, and every worker seeds it)
+
+from . import paths, wire, worker
+from .confinement import Confinement
+
+
+def main(options_json: str) -> None:
+    options = json.loads(options_json)
+    listener = socket.socket(fileno=options["listener"])
+    folder = Path(tempfile.mkdtemp(prefix="grader-", dir=options["temporary"]))
+    scratches: dict[int, Path] = {}
+    try:
+        sys.path[:] = paths.library_search_path()
+        confinement = Confinement(folder, options["hidden"], options["bindings"], options["confine"])
+        print(json.dumps(confinement.layers), flush=True)
+        # Standard input closes when the grader ends, however it ends.
+        while sys.stdin not in select.select([sys.stdin, listener], [], [])[0]:
+            with listener.accept()[0] as connection, contextlib.suppress(ConnectionError, EOFError):
+                credentials = connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
+                if struct.unpack("iII", credentials)[1] == os.geteuid():
+                    _answer(connection, confinement, scratches)
+    finally:
+        for pid, scratch in scratches.items():
+            _reap(pid, scratch)
+        _remove(folder)
+    os._exit(0)
+
+
+def _answer(connection: socket.socket, confinement: Confinement, scratches: dict[int, Path]) -> None:
+    with connection.makefile("rb") as stream:
+        request = wire.read(stream)
+    if "reap" in request:
+        pid = request["reap"]
+        connection.sendall(wire.encode(_reap(pid, scratches.pop(pid))))
+        return
+    for name in request["preload"]:
+        with contextlib.suppress(Exception):  # the student's own import will meet the same error
+            importlib.import_module(name)
+    if "memory_bytes" in request:
+        scratch = Path(tempfile.mkdtemp(dir=confinement.scratch_parent))
+        gc.freeze()  # or a child's first collection would copy every page
+        pid = os.fork()
+        if pid == 0:
+            _become_worker(connection.fileno(), confinement, scratch, request["memory_bytes"])
+        scratches[pid] = scratch
+
+
+def _become_worker(channel: int, confinement: Confinement, scratch: Path, memory_bytes: int) -> NoReturn:
+    try:
+        os.setpgid(0, 0)
+        worker.detach_standard_streams(os.open(os.devnull, os.O_RDWR))
+        os.closerange(3, channel)
+        os.closerange(channel + 1, 1024)
+        incoming, outgoing = os.fdopen(channel, "rb"), os.fdopen(channel, "wb", closefd=False)
+        try:
+            scratch = confinement.apply(scratch, memory_bytes)
+        except OSError as error:
+            os.write(channel, wire.encode(str(error)))
+            raise
+        os.write(channel, wire.encode(os.getpid()))
+        worker.serve(incoming, outgoing, scratch)
+    finally:
+        os._exit(1)
+
+
+def _reap(pid: int, scratch: Path) -> int:
+    os.kill(pid, signal.SIGKILL)
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(pid, signal.SIGKILL)  # without seccomp it may have had children
+    status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    _remove(scratch)
+    return status
+
+
+def _remove(folder: Path) -> None:
+    try:
+        shutil.rmtree(folder)
+    except (OSError, RecursionError):  # student code can leave folders locked, or nested very deep
+        subprocess.run(["chmod", "-R", "u+rwx", folder], check=False, capture_output=True)
+        subprocess.run(["rm", "-rf", folder], check=False, capture_output=True)

@@ -1,0 +1,76 @@
+"""Messages between the judge and student code: JSON for the structure, raw float64 for arrays.
+
+A message holds None, bools, numbers, strings, lists, dicts and arrays. Nothing else can be
+decoded, so a hostile message is at worst wrong.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+import struct
+from typing import IO, Any
+
+import numpy as np
+
+HEADER = struct.Struct("<QQ")
+MAX_STRUCTURE_BYTES = 4 << 20
+MAX_ARRAY_BYTES = 64 << 20
+
+
+class Unreadable(Exception):
+    """The bytes are not a message, or are more than a message may hold."""
+
+
+def encode(message: Any) -> bytes:
+    blocks: list[bytes] = []
+
+    def tag(value: Any) -> Any:
+        if isinstance(value, np.ndarray):
+            blocks.append(np.asarray(value, "<f8").tobytes())
+            return {"array": value.shape}
+        if isinstance(value, dict):
+            return {"keys": list(value), "values": [tag(item) for item in value.values()]}
+        if isinstance(value, (list, tuple)):
+            return [tag(item) for item in value]
+        return value
+
+    structure = json.dumps(tag(message)).encode()
+    numbers = b"".join(blocks)
+    return HEADER.pack(len(structure), len(numbers)) + structure + numbers
+
+
+def oversized(header: bytes) -> bool:
+    structure_size, numbers_size = HEADER.unpack_from(header)
+    return bool(structure_size > MAX_STRUCTURE_BYTES or numbers_size > MAX_ARRAY_BYTES)
+
+
+def read(stream: IO[bytes], trusted: bool = False) -> Any:
+    header = stream.read(HEADER.size)
+    if len(header) < HEADER.size:
+        raise EOFError
+    if not trusted and oversized(header):
+        raise Unreadable
+    structure_size, numbers_size = HEADER.unpack(header)
+    body = stream.read(structure_size + numbers_size)
+    if len(body) < structure_size + numbers_size:
+        raise EOFError
+    position = structure_size
+
+    def untag(tagged: dict[str, Any]) -> Any:
+        nonlocal position
+        if "keys" in tagged:
+            return dict(zip(tagged["keys"], tagged["values"]))
+        shape = tagged["array"]
+        if len(shape) > 32 or not all(type(length) is int and length >= 0 for length in shape):
+            raise Unreadable
+        count = math.prod(shape)
+        values = np.frombuffer(body, "<f8", count, position)
+        position += 8 * count
+        # An empty array could claim a billion rows.
+        return values.reshape(shape).copy() if count else np.empty(0)
+
+    try:
+        return json.loads(body[:structure_size].decode(), object_hook=untag)
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
+        raise Unreadable from error

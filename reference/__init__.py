@@ -1,0 +1,1 @@
+"""Instructors only: the solution, and everything that is computed from it."""
