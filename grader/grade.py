@@ -33,23 +33,35 @@ def grade(
         checks = [c for name in functions for c in check_results(judge, name, settings.points[name])]
         checks = _syntax_check(submission, program.outline) + checks
 
-        from grader.specs.check import spec_checks  # late, so that it can load while student code runs
+        from grader.specs.check import (
+            CodeFacts,
+            spec_checks,
+        )  # late, so that it can load while student code runs
 
-        checks += spec_checks(submission, judge, functions, settings.points["spec"])
+        facts = CodeFacts(_history_has_start(judge), judge.student.changed_arguments)
+        checks += spec_checks(submission, program.outline, facts, functions, settings.points["spec"])
         checks += [] if only else data_check(submission, key.handout)
         notes = submission.notes[:50] + _notes(submission, judge.student)
         result = Result(submission.id, checks, notes=notes, files=sorted(submission.files))
-        return Graded(result, student_curves(judge), submission.digest)
+        return Graded(result, student_curves(judge))
 
 
 def ungraded(submission: Submission, settings: Settings, reason: str) -> Graded:
     """A result that holds back every point for a person, with the reason."""
-    points = sum(settings.points[name][check] for name in lab.FUNCTIONS for check in settings.points[name])
-    points += len(lab.FUNCTIONS) * sum(settings.points["spec"].values())
+    points = sum(lab.max_points(settings.points).values())
     check = CheckResult(
         "submission.files", "submission", "The submission can be graded", "review", points, reason
     )
-    return Graded(Result(submission.id, [check], files=sorted(submission.files)), {}, submission.digest)
+    return Graded(Result(submission.id, [check], files=sorted(submission.files)), {})
+
+
+def _history_has_start(judge: Judge) -> bool | None:
+    """None where run_em is at fault itself, which is not charged to its specification as well."""
+    verdicts = judge.verdicts.get("run_em", [])
+    extra = {len(v.quantities[-1].got) - v.case.sizes.iterations for v in verdicts if v.quantities}
+    if extra not in ({0}, {1}) or any(verdict.status == "failed" for verdict in verdicts):
+        return None
+    return extra == {1}
 
 
 def _syntax_check(submission: Submission, outline: Outline) -> list[CheckResult]:

@@ -1,6 +1,7 @@
 """What this copy of the grader consists of: an instructor's has the reference, a student kit a key."""
 
 import hashlib
+import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from grader.errors import GraderError
 
 ROOT = Path(__file__).parent.parent
+COURSE_SETTINGS = ROOT / "grader" / "course_settings.json"  # `grader release` puts these two in a wheel
 SHIPPED_KEY = ROOT / "grader" / "public_key"
 
 
@@ -26,6 +28,17 @@ def source_digest() -> str:
         for path in package_files(package):
             digest.update(path.read_bytes())
     return digest.hexdigest()
+
+
+def installed_packages(python: str | None) -> list[str]:
+    """Names and versions in an interpreter's environment, so that installing one leads to a regrade."""
+    prefix = Path(python).parent.parent if python else Path(sys.prefix)
+    patterns = (
+        "lib/python*/*-packages/*-info",
+        "local/lib/python*/*-packages/*-info",
+        "Lib/site-packages/*-info",
+    )
+    return sorted(path.name for pattern in patterns for path in prefix.glob(pattern))
 
 
 def require_reference(job: str) -> None:

@@ -5,7 +5,7 @@ from typing import Literal
 
 FORMAT = 1
 Status = Literal["passed", "failed", "carried", "blocked", "review"]
-EARNS_POINTS = ("passed", "carried")
+EARNS_POINTS: tuple[Status, ...] = ("passed", "carried")
 Curves = dict[str, list[list[list[float]]]]  # for each plot, lines of [x, y] points
 
 
@@ -35,6 +35,12 @@ class Diagnosis:
     name: str
     equation: str
     hint: str
+
+    @property
+    def reference(self) -> str:
+        if not self.equation.startswith("("):
+            return self.equation and f"See {self.equation}."
+        return f"See equation{'s' * (',' in self.equation)} {self.equation}."
 
 
 @dataclass
@@ -112,4 +118,9 @@ class Graded:
 
     result: Result
     curves: Curves
-    files_digest: str
+
+
+def to_json(record: object, indent: int | None = 1) -> bytes:
+    import pydantic_core  # late: a verdict is shown before anything is saved
+
+    return pydantic_core.to_json(record, indent=indent)

@@ -1,5 +1,6 @@
 """Points and limits: defaults.toml, with the instructor's changes laid over it."""
 
+import json
 import tomllib
 from dataclasses import dataclass, field, fields
 from datetime import date, datetime, time
@@ -10,6 +11,7 @@ from typing import Any
 
 from grader.errors import GraderError
 from grader.files import decode
+from grader.installation import COURSE_SETTINGS
 
 OPEN_TABLES = {"hand_marked", "late.extensions"}
 UNSET_BY_DEFAULT = {"late.due"}
@@ -74,6 +76,8 @@ class Settings:
 
 def load_settings(path: Path | None = None) -> Settings:
     values = tomllib.loads(Path(__file__).with_name("defaults.toml").read_text("utf-8"))
+    if COURSE_SETTINGS.exists():
+        values |= json.loads(COURSE_SETTINGS.read_bytes())
     if path is None:  # the tests validate the defaults, which spares a self-check pydantic's start-up
         sections = {"limits": Limits, "tolerances": Tolerances, "late": Late}
         values |= {name: kind(**values[name]) for name, kind in sections.items()}

@@ -15,13 +15,8 @@ def draw_backdrops() -> dict[str, Any]:
     fits = experiments.six_fits(Y)
     values, _, traces = experiments.order_search(Y)
     mixture = fits["Step 8"].mixture
-
-    def clusters(axes: Axes) -> None:
-        plots.scatter(axes, Y, lab6.e_step(Y, *mixture).argmax(axis=1))
-        plots.ellipses(axes, mixture)
-
     drawings: dict[str, Callable[[Axes], None]] = {
-        "clusters": clusters,
+        "clusters": lambda axes: plots.clusters(axes, Y, lab6.e_step(Y, *mixture).argmax(axis=1), mixture),
         "costs": lambda axes: plots.cost_curves(axes, fits, **WIDE),
         "trace": lambda axes: plots.mdl_trace(axes, traces, **WIDE),
         "orders": lambda axes: plots.mdl_by_order(axes, values, markersize=10, **WIDE),

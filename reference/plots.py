@@ -2,11 +2,12 @@
 
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 import matplotlib
 import numpy as np
+from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
@@ -52,6 +53,12 @@ def to_svg(axes: Axes, name: str) -> str:
     return re.sub(r"\s+", " ", re.sub(r"(\.\d\d)\d{3,4}\b(?![^<]*</text)", r"\1", svg))
 
 
+def figure(name: str, draw: Callable[[Axes], None]) -> Markup:
+    with new_axes() as axes:
+        draw(axes)
+        return Markup(to_svg(axes, name))
+
+
 def scatter(axes: Axes, Y: Array, labels: NDArray[np.int64], legend: str = "") -> None:
     for m in np.unique(labels):
         label = f"{legend} {m}" if legend else None
@@ -64,7 +71,8 @@ def scatter(axes: Axes, Y: Array, labels: NDArray[np.int64], legend: str = "") -
         axes.legend(loc="lower right")
 
 
-def ellipses(axes: Axes, mixture: Mixture) -> None:
+def clusters(axes: Axes, Y: Array, labels: NDArray[np.int64], mixture: Mixture, legend: str = "") -> None:
+    scatter(axes, Y, labels, legend)
     for mean, covariance in zip(*mixture[1:], strict=True):
         axes.plot(*ellipse_points(mean, covariance).T, color=INK, linewidth=1.5)
         axes.plot(*mean, "+", color=INK, markersize=10, markeredgewidth=1.5)

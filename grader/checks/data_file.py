@@ -5,9 +5,10 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grader.checks.quantity import Array
 from grader.files import decode
@@ -20,8 +21,13 @@ NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 LOOKS_LIKE_DATA = re.compile(r"data|sample|step_?4|(^|/)y\.", re.IGNORECASE)
 
 
-def read_samples(name: str, content: bytes) -> Array | None:
-    """The two coordinates in a data file. Columns of whole numbers are labels or an index."""
+class Samples(NamedTuple):
+    Y: Array
+    labels: NDArray[np.int64] | None
+
+
+def read_samples(name: str, content: bytes) -> Samples | None:
+    """Columns of whole numbers are labels or an index, and the other two are the coordinates."""
     try:
         tables = [_csv_table(decode(content))] if suffix(name) == ".csv" else list(_arrays(content))
     except (
@@ -35,14 +41,19 @@ def read_samples(name: str, content: bytes) -> Array | None:
         zlib.error,
     ):
         return None
-    found = []
+    found, whole_columns = [], []
     for table in tables:
-        if table.ndim == 2 and table.dtype.kind == "f":
+        if table.ndim in (1, 2) and table.dtype.kind in "fiu" and max(table.shape) >= 20 and table.size:
+            table = np.atleast_2d(table).astype(float)
             table = table.T if table.shape[0] < table.shape[1] else table
-            coordinates = table[:, (table != np.round(table)).any(axis=0)]
-            if coordinates.shape[1] == 2 and len(coordinates) >= 20:
-                found.append(coordinates.astype(float))
-    return max(found, key=len, default=None)
+            is_whole = (table == np.round(table)).all(axis=0)
+            whole_columns += list(table.T[is_whole])
+            found += [table[:, ~is_whole]] * int((~is_whole).sum() == 2)
+    if not found:
+        return None
+    Y = max(found, key=len)
+    labels = [c - c.min() for c in whole_columns if len(c) == len(Y) and set(c) in ({0, 1, 2}, {1, 2, 3})]
+    return Samples(Y, labels[0].astype(np.int64) if labels else None)
 
 
 def _arrays(content: bytes) -> Iterator[Any]:
@@ -99,9 +110,9 @@ def data_check(submission: Submission, handout: dict[str, Any]) -> list[CheckRes
     paths = submission.of_this_lab(SUFFIXES)[:20]
     results = []
     for path in paths:
-        Y = read_samples(path, submission.files[path])
-        if Y is not None and (len(Y) == 500 or LOOKS_LIKE_DATA.search(path)):
-            results.append(_advice(path, Y, handout))
+        samples = read_samples(path, submission.files[path])
+        if samples and (len(samples.Y) == 500 or LOOKS_LIKE_DATA.search(path)):
+            results.append(_advice(path, samples.Y, handout))
     for path in [] if results else filter(LOOKS_LIKE_DATA.search, paths):
         results.append(
             _result(False, f"{path} holds no table of samples with two coordinates that could be read.")

@@ -13,10 +13,10 @@ from grader.checks.judge import GPU_WORDS, Judge, Verdict, needs_a_person
 from grader.checks.key import Case, Check
 from grader.checks.quantity import number
 from grader.checks.series import outline
-from grader.result import CheckResult, Diagnosis, Measurement, Status
+from grader.reports.summary import PRECEDENCE
+from grader.result import CheckResult, Diagnosis, Measurement
 from grader.sandbox.program import Failure, Returned
 
-PRECEDENCE: list[Status] = ["failed", "review", "blocked", "carried", "passed"]
 REMOVED_FROM_NUMPY = re.compile(
     r"removed in (the )?NumPy 2|module 'numpy' has no attribute '(mat|float|int|bool|product|row_stack|asscalar|alltrue|in1d|trapz|math)'"
 )

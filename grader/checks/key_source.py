@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_path
 
@@ -14,12 +15,9 @@ from grader.installation import SHIPPED_KEY, require_reference, source_digest
 from grader.sandbox.confined import wire
 
 PUBLIC_SEED = 0
-PARTS = ("checks", "mistakes", "handout")
 
 
 def public_key() -> Key:
-    if SHIPPED_KEY.is_dir():
-        return Key({part: (SHIPPED_KEY / part).read_bytes() for part in PARTS})
     seeded = cache(lambda: _seeded_parts(PUBLIC_SEED))
     checks = _cached("checks", lambda: seeded()["checks"])
     mistakes = _cached("mistakes", lambda: seeded()["mistakes"])
@@ -30,6 +28,10 @@ def private_key(seed: int) -> Key:
     """Never cached: the seed is kept with a run's output, and the key nowhere."""
     require_reference("Marking")
     return Key(_seeded_parts(seed) | {"handout": _handout()})
+
+
+def backdrops() -> dict[str, Any]:
+    return dict(Key({"handout": _handout()}).handout["backdrops"])
 
 
 def _seeded_parts(seed: int) -> dict[str, bytes]:
@@ -50,6 +52,8 @@ def _handout() -> bytes:
 
 def _cached(part: str, build: Callable[[], bytes]) -> bytes:
     """A public part of the key, built once for each version of the code."""
+    if SHIPPED_KEY.is_dir():
+        return (SHIPPED_KEY / part).read_bytes()
     file: Path = user_cache_path("lab6-grader") / source_digest()[:16] / part
     with suppress(OSError):
         stored = file.read_bytes()

@@ -23,6 +23,14 @@ BUILT_ON = dict.fromkeys(FUNCTIONS, FUNCTIONS[:0]) | {
 COURSE_PACKAGES = ("numpy", "scipy", "matplotlib", "skimage", "torch")
 
 
+def max_points(points: dict[str, dict[str, float]]) -> dict[str, float]:
+    """The points of every check, by id, from the settings' table."""
+    tables = {name: points[name] for name in FUNCTIONS} | {
+        f"spec.{name}": points["spec"] for name in FUNCTIONS
+    }
+    return {f"{subject}.{name}": value for subject, table in tables.items() for name, value in table.items()}
+
+
 class Sizes(NamedTuple):
     N: int
     M: int  # for a search, the order that it starts from

@@ -3,10 +3,20 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
-from grader.intake.entries import MAX_FILES, Entry, Refused, folder_entries, zip_entries
+from grader.files import decode
+from grader.intake.entries import (
+    MAX_FILES,
+    Entry,
+    Refused,
+    clean_name,
+    file_entry,
+    folder_entries,
+    is_clutter,
+    zip_entries,
+)
 from grader.intake.submission import CODE, DATA, DOCUMENTS, Submission, suffix
 
 MEGABYTE = 1 << 20
@@ -14,6 +24,7 @@ MAX_FILE_BYTES = {".py": 2 * MEGABYTE, ".ipynb": 50 * MEGABYTE, ".zip": 200 * ME
 MAX_OPTIONAL_FILE_BYTES = MEGABYTE  # a larger document or data file is a log or another lab's data
 MAX_READ_BYTES = 300 * MEGABYTE
 MAX_UNPACKED_BYTES = 1000 * MEGABYTE
+OTHER_ARCHIVES = {".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz"}
 MAX_ZIP_DEPTH = 3
 MAX_PATH_DEPTH = 30
 
@@ -21,7 +32,29 @@ MAX_PATH_DEPTH = 30
 def read_path(path: Path, leave_out: Path | None = None) -> Submission:
     """A folder, a zip or a single file."""
     name = path.resolve().name
-    return collect(name if path.is_dir() else path.stem, [folder_entries(path, leave_out)])
+    if path.is_dir() or suffix(name) not in CODE:
+        return collect(name if path.is_dir() else path.stem, [folder_entries(path, leave_out)])
+    return collect(path.stem, [_with_companions(path)])
+
+
+def _with_companions(file: Path) -> Iterator[Entry]:
+    """One code file, the modules beside it that it imports, and the specifications beside it."""
+    modules = [file]
+    for module in modules:
+        entry = file_entry(module, clean_name(module.name), None)
+        yield entry
+        code = decode(entry.read()) if entry.size <= MAX_FILE_BYTES[suffix(entry.path)] else ""
+        for name in dict.fromkeys(
+            re.findall(r"\w{1,100}", " ".join(re.findall(r"(?:import|from) .*", code)))
+        ):
+            sibling = file.with_name(f"{name}.py")
+            if sibling not in modules and sibling.is_file():
+                modules.append(sibling)
+            elif len(modules) == 1 and (file.with_name(name) / "__init__.py").is_file():
+                yield from (e.at(f"{name}/{e.path}") for e in folder_entries(file.with_name(name)))
+    for sibling in sorted(file.parent.iterdir()):
+        if suffix(sibling.name) in DOCUMENTS and not is_clutter(sibling.name):
+            yield file_entry(sibling, clean_name(sibling.name), file.parent.resolve())
 
 
 def collect(submission_id: str, uploads: Iterable[Iterable[Entry]]) -> Submission:
@@ -34,6 +67,13 @@ def collect(submission_id: str, uploads: Iterable[Iterable[Entry]]) -> Submissio
         return Submission(submission_id, refusal=str(reason))
     except OSError as error:
         return Submission(submission_id, refusal=f"a file could not be read ({error.strerror})")
+    files = collector.submission.files
+    closed = [path for path in files if suffix(path) in OTHER_ARCHIVES or path.lower().endswith(".py.txt")]
+    if closed and not any(suffix(path) in CODE for path in files):
+        return Submission(
+            submission_id,
+            refusal=f"the code seems to be in {closed[0]}, and only .py, .ipynb and .zip are opened",
+        )
     return collector.submission
 
 

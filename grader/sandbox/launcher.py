@@ -153,6 +153,10 @@ class Sandbox:
             f"{self.python} cannot run student code ({last_words}). It needs Python 3.9+ and numpy."
         )
 
+    def warm_up(self, modules: Iterable[str]) -> None:
+        with suppress(GraderError):  # if the warm process did not start, `layers` tells why
+            self.client.preload(modules)
+
     def require_confinement(self) -> None:
         if len(self.layers) < 2:
             raise GraderError(

@@ -1,0 +1,130 @@
+"""The class as a whole: index.html and grades.csv, made from one small row for each submission."""
+
+import statistics
+import sys
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from grader.batch.marks import OpenItem, open_items
+from grader.checks.lab import FUNCTIONS
+from grader.lms.roster import Person
+from grader.reports.html import environment
+from grader.result import EARNS_POINTS, Result
+from grader.tables import as_csv
+
+COLUMNS = (*FUNCTIONS, "spec", "hand")
+
+
+class Row(NamedTuple):
+    id: str
+    name: str
+    score: float
+    held_back: float
+    is_final: bool  # nothing is in review
+    subtotals: tuple[float, ...]  # by COLUMNS
+    at_fault: list[str]
+    mistakes: dict[str, str]  # names by id
+    queue: list[OpenItem]
+    people: list[Person]
+    stamp: str
+
+    @property
+    def label(self) -> str:
+        return self.id if self.name in ("", self.id) else f"{self.name} ({self.id.rpartition('-')[2]})"
+
+
+@dataclass
+class Overview:
+    max_score: float
+    rows: list[Row] = field(default_factory=list)
+    judged: Counter[str] = field(default_factory=Counter)
+    passed: Counter[str] = field(default_factory=Counter)
+    absent: list[Person] = field(default_factory=list)  # on the roster, with no submission
+    unsure: list[Person] = field(default_factory=list)  # who may own a submission that is not matched
+    loose_ends: dict[str, list[str]] = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)
+
+    def add(self, result: Result, people: list[Person], doubts: list[OpenItem]) -> None:
+        for check in result.with_status("failed", *EARNS_POINTS):
+            if check.max_points and check.subject != "submission":
+                self.judged[check.id] += 1
+                self.passed[check.id] += check.status != "failed"
+        failed = [check for check in result.problems if check.status == "failed"]
+        reviews = open_items(result)
+        self.rows.append(
+            Row(
+                result.submission,
+                result.name,
+                result.score,
+                result.held_back,
+                not reviews,
+                tuple(
+                    sum(c.points for c in result.checks if c.id.startswith(f"{name}.")) for name in COLUMNS
+                ),
+                list(dict.fromkeys(sys.intern(check.id.partition(".")[0]) for check in failed)),
+                {
+                    check.mistake: check.diagnosis.name
+                    for check in failed
+                    if check.mistake and check.diagnosis
+                },
+                reviews + doubts,
+                people,
+                result.stamp,
+            )
+        )
+
+    def list_if_any(self, heading: str, items: Iterable[object]) -> None:
+        if listed := list(map(str, items)):
+            self.loose_ends[heading] = listed
+
+    @property
+    def queue(self) -> list[tuple[Row, OpenItem]]:
+        return [(row, item) for row in self.rows for item in row.queue]
+
+    def grades_csv(self) -> str:
+        table: list[list[str | float]] = [
+            ["submission", "name", "student", "score", "max_score", "held_back", "status", *COLUMNS]
+        ]
+        for row in self.rows:
+            status = "graded" if row.is_final else "review"
+            for name, student in [(person.name, person.identifier) for person in row.people] or [
+                (row.name, "")
+            ]:
+                table.append(
+                    [row.id, name, student, row.score, self.max_score, row.held_back, status, *row.subtotals]
+                )
+        for people, status in ((self.unsure, "not matched"), (self.absent, "no submission")):
+            table += [
+                ["", p.name, p.identifier, "", self.max_score, "", status, *[""] * len(COLUMNS)]
+                for p in people
+            ]
+        return as_csv(table)
+
+    def page(self) -> str:
+        scores = [row.score for row in self.rows if row.is_final]
+        tenths = Counter(min(int(10 * score / (self.max_score or 1)), 10) for score in scores)
+        by_mistake: dict[str, list[Row]] = {}
+        for row in self.rows:
+            for name in row.mistakes.values():
+                by_mistake.setdefault(name, []).append(row)
+        template = environment().get_template("class.html")
+        return template.render(
+            rows=self.rows,
+            queue=self.queue,
+            loose_ends=self.loose_ends,
+            remarks=self.remarks,
+            max_score=self.max_score,
+            median=statistics.median(scores) if scores else None,
+            held=len(self.rows) - len(scores),
+            distribution=[
+                ("100%" if n == 10 else f"{10 * n} to under {10 * n + 10}%", tenths[n])
+                for n in range(10, -1, -1)
+            ],
+            tallest=max(tenths.values(), default=1),
+            mistakes=sorted(by_mistake.items(), key=lambda item: (-len(item[1]), item[0])),
+            rates=sorted(
+                ((c, self.passed[c], n) for c, n in self.judged.items()), key=lambda r: (r[1] / r[2], r[0])
+            ),
+        )

@@ -1,0 +1,227 @@
+"""The command line. Each command imports what it needs, so that --help is instant."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+import click
+
+from grader import __version__
+from grader.checks.lab import FUNCTIONS
+from grader.errors import GraderError
+
+if TYPE_CHECKING:
+    from grader.batch.overview import Overview
+
+MAX_LISTED = 10
+EXISTING = click.Path(exists=True, path_type=Path)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+def _interpreter(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
+    if name and not shutil.which(name):
+        raise click.BadParameter(f"{name} is not a program that can be run.")
+    # Not resolved: a virtual environment's python is a link, and following it would leave the environment.
+    return os.path.abspath(shutil.which(name) or name) if name else None
+
+
+settings_option = click.option(
+    "--settings", "settings_file", type=FILE, help="A TOML file of points and limits."
+)
+python_option = click.option(
+    "--python", callback=_interpreter, metavar="PATH", help="Run student code with this interpreter."
+)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__)
+def cli() -> None:
+    """Grade the lab on Gaussian mixtures, EM and order estimation by MDL."""
+
+
+@cli.command()
+@click.argument("path", type=EXISTING, default=".")
+@click.option("--out", type=FOLDER, default="grader-report", show_default=True, help="Where the report goes.")
+@click.option("--function", "-f", "only", type=click.Choice(FUNCTIONS), help="Check this function alone.")
+@click.option("--watch", is_flag=True, help="Check again whenever a file is saved.")
+@settings_option
+@python_option
+def check(
+    path: Path, out: Path, only: str | None, watch: bool, settings_file: Path | None, python: str | None
+) -> int:
+    """Check one submission: a folder, a zip or a file.
+
+    Exits with 0 if everything passed, 1 if something did not, and 2 if it could not grade.
+    """
+    from grader.sandbox.launcher import Sandbox
+
+    with Sandbox(python) as sandbox:  # first, so that it warms up during the imports below
+        from grader.reports.summary import printable
+        from grader.reports.terminal import verdict
+        from grader.selfcheck import grade_path, write_outputs
+        from grader.settings import load_settings
+
+        settings = load_settings(settings_file)
+
+        def run() -> int:
+            graded = grade_path(path, sandbox, settings, only, out)
+            click.echo(verdict(graded.result))
+            write_outputs(graded, path, out, click.echo)
+            click.echo(f"\nReport: {printable(str(out / 'report.html'))}")
+            return 1 if graded.result.problems else 0
+
+        if not watch:
+            return run()
+        from grader.intake.watch import saves
+
+        for _ in saves(path, out):
+            click.clear()
+            try:
+                run()
+            except GraderError as error:
+                click.echo(printable(str(error)), err=True)
+            click.echo("Watching for changes. Ctrl-C stops.")
+        return 0
+
+
+@cli.command()
+@click.argument("source", type=EXISTING)
+@click.option("--out", type=FOLDER, required=True, help="A new folder, or that of an earlier run.")
+@click.option("--roster", type=FILE, help="The LMS's grade export, as CSV.")
+@click.option("--item", metavar="NAME", help="The roster's grade item, if it is not called Lab 6.")
+@settings_option
+@python_option
+@click.option(
+    "--jobs", "-j", type=click.IntRange(1, 1024), help="Submissions at a time.  [default: one per core]"
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
+@click.option("--regrade", is_flag=True, help="Grade everyone again, changed or not.")
+@click.option("--no-sandbox", is_flag=True, help="Run student code unconfined. Only for code that you trust.")
+def batch(
+    source: Path,
+    out: Path,
+    roster: Path | None,
+    item: str | None,
+    settings_file: Path | None,
+    python: str | None,
+    jobs: int | None,
+    scheduler: str | None,
+    regrade: bool,
+    no_sandbox: bool,
+) -> None:
+    """Grade a class: a folder of submissions, or a Brightspace, Canvas or Moodle download."""
+    from grader.batch.executors import Options
+    from grader.batch.run import run_batch
+    from grader.lms.roster import read_roster
+    from grader.settings import load_settings
+
+    options = Options(jobs, python, not no_sandbox, scheduler)
+    people = read_roster(roster, item) if roster else None
+    _summarize(run_batch(source, out, load_settings(settings_file), people, options, regrade, _progress), out)
+
+
+def _progress(done: int, total: int) -> None:
+    if sys.stderr.isatty():
+        click.echo(f"\rGrading {done}/{total}", nl=done == total, err=True)
+    elif 10 * done // total > 10 * (done - 1) // total:
+        click.echo(f"Grading {done}/{total}", err=True)
+
+
+def _summarize(overview: "Overview", out: Path) -> None:
+    from grader.reports.summary import printable
+
+    lines = list(overview.remarks)
+    for heading, items in overview.loose_ends.items():
+        lines += [f"{heading} ({len(items)}):", *(f"  - {item}" for item in items[:MAX_LISTED])]
+        lines += [f"  and {len(items) - MAX_LISTED} more, on the class page"] * (len(items) > MAX_LISTED)
+    if waiting := sum(bool(row.queue) for row in overview.rows):
+        lines.append(
+            f"To review: {waiting}. Record your decisions in {out / 'marks.csv'}, then run this again."
+        )
+    lines.append(f"Class page: {out / 'index.html'}")
+    click.echo("\n".join(map(printable, lines)))
+
+
+@cli.command()
+@click.argument("directory", type=FOLDER)
+def init(directory: Path) -> None:
+    """Write the student template into DIRECTORY. Nothing is overwritten."""
+    from grader.release.template import write_template
+
+    click.echo("\n".join(write_template(directory)))
+
+
+@cli.command()
+@click.argument("directory", type=FOLDER)
+@settings_option
+@click.option(
+    "--package",
+    "packages",
+    multiple=True,
+    metavar="NAME",
+    help="Also install this on Gradescope, such as torch.",
+)
+def release(directory: Path, settings_file: Path | None, packages: tuple[str, ...]) -> None:
+    """Build the student kit, and apart from it the Gradescope zip."""
+    from grader.release.build import build_release
+    from grader.settings import load_settings
+
+    click.echo("\n".join(build_release(directory, load_settings(settings_file), packages)))
+
+
+@cli.command()
+@click.option(
+    "--out", type=click.Path(dir_okay=False, path_type=Path), default="solution.html", show_default=True
+)
+@click.option("--reading", type=click.IntRange(1, 6), help="Which of Step 4's six readings.  [default: 1]")
+@click.option("--data", type=FILE, help="A student's data file instead: npz, npy or csv.")
+def solution(out: Path, reading: int | None, data: Path | None) -> None:
+    """Render the worked solution, for markers only."""
+    from grader.installation import require_reference
+
+    if reading and data:
+        raise click.UsageError("Give --reading or --data, not both.")
+    require_reference("grader solution")
+    from reference.worked import write_solution
+
+    write_solution(out, data or reading or 1)
+    click.echo(f"Worked solution: {out}")
+
+
+@cli.command(hidden=True)
+@click.argument("root", type=EXISTING)
+def gradescope(root: Path) -> None:
+    """What run_autograder calls. ROOT is /autograder."""
+    from grader.release.gradescope import run_autograder
+
+    run_autograder(root)
+
+
+def _fail(message: str, status: int = 2) -> NoReturn:
+    from grader.reports.summary import printable
+
+    click.echo(f"Error: {printable(message)}", err=True)
+    sys.exit(status)
+
+
+def main() -> None:
+    # The arrays are tiny, and a pool of BLAS threads takes longer to start than it could ever save.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        getattr(stream, "reconfigure", dict)(errors="backslashreplace")  # a Windows pipe is not UTF-8
+    try:
+        sys.exit(cli.main(prog_name="grader", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(2)
+    except click.ClickException as error:
+        _fail(error.format_message())
+    except click.Abort:
+        _fail("Interrupted. The same command goes on from here.", 130)
+    except GraderError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")

@@ -1,0 +1,1 @@
+"""Learning management systems: their downloads, rosters, grade imports and feedback zips."""

@@ -1,0 +1,156 @@
+"""The LMS's own grade export, read as the list of who is in the class."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.errors import GraderError
+from grader.lms.downloads import Kind
+from grader.lms.times import parse_time
+from grader.tables import Table, parse_number, read_table
+
+PARTICIPANT = re.compile(r"[^\W\d][^\d#]*?(\d+)")  # "Participant 1234567", in any language
+IDENTIFIER_COLUMNS = [
+    "Username",
+    "OrgDefinedId",
+    "SIS Login ID",
+    "SIS User ID",
+    "ID number",
+    "GitHub username",
+]
+THIS_LAB = re.compile(r"\blab\W*0?6(?!\d)", re.IGNORECASE)
+
+
+@dataclass(eq=False)
+class Person:
+    name: str
+    user: str  # the number that the download has for them, where the roster has it too
+    identifiers: list[str]  # usernames and student numbers
+    groups: list[str]
+    cells: list[str]
+    submitted: datetime | None = None
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.identifier})".strip()
+
+    @property
+    def identifier(self) -> str:
+        return next(iter(self.identifiers), self.user)
+
+
+class Roster(NamedTuple):
+    kind: Kind
+    table: Table
+    people: list[Person]
+    item: str  # the heading of the lab's grade column
+    item_is_new: bool
+    max_points: float | None
+
+
+def read_roster(path: Path, item: str | None) -> Roster:
+    table = read_table(path, _is_header, "the columns of a Brightspace, Canvas or Moodle grade export")
+    is_canvas = table.column("Student") is not None and table.column("ID") is not None
+    is_brightspace = table.column("OrgDefinedId", "Username") is not None
+    kind: Kind = "Canvas" if is_canvas else "Brightspace" if is_brightspace else "Moodle"
+    people = [
+        person for line, row in table.rows if (person := _person(kind, table, row, f"{path}, line {line}"))
+    ]
+    people = list({tuple(person.cells): person for person in people}.values())
+    if not people:
+        raise GraderError(f"{path} lists no students.")
+    if kind == "Moodle":
+        return Roster(kind, table, people, *_moodle_item(path, table, people))
+    return Roster(kind, table, people, *_grade_item(path, kind, table, item))
+
+
+def _is_header(row: list[str], below: list[str]) -> bool:
+    if {"orgdefinedid", "username", "identifier"} & set(row) or {"student", "id"} <= set(row):
+        return True
+    return len(below) > 3 and all(row[:4]) and bool(PARTICIPANT.fullmatch(below[0]))
+
+
+def _person(kind: Kind, table: Table, row: list[str], place: str) -> Person | None:
+    from ftfy import fix_encoding
+
+    def cell(*names: str) -> str:
+        column = table.column(*names)
+        return "" if column is None else row[column]
+
+    identifiers = [cell(name).lstrip("#") for name in IDENTIFIER_COLUMNS]
+    identifiers += [cell("Email", "Email address").partition("@")[0]]
+    name, user, submitted = f"{cell('First Name')} {cell('Last Name')}".strip(), "", None
+    if kind == "Canvas":
+        name, user = cell("Student"), cell("ID")
+        if not user:  # Points Possible, and the posting policy
+            return None
+        if not user.isdecimal():
+            raise GraderError(
+                f"{place}: the ID {user} is not a whole number. Export the gradebook again, and keep it out of Excel."
+            )
+    elif kind == "Moodle":
+        participant = PARTICIPANT.fullmatch(cell("Identifier") or row[0])
+        if not participant:
+            return None
+        name, user = cell("Full name") or row[1], participant[1]
+        # Of the two times, whose headings have brackets in every language, the submission's is the first.
+        times = [value for heading, value in zip(table.header, row, strict=False) if "(" in heading]
+        submitted = parse_time(times[0]) if len(times) > 1 else None
+    elif not cell("Username").strip("#") and not cell("OrgDefinedId").strip("#"):
+        return None
+    groups = [
+        value for heading, value in zip(table.header, row, strict=False) if value and _may_be_group(heading)
+    ]
+    return Person(
+        fix_encoding(name), user, list(dict.fromkeys(filter(None, identifiers))), groups, row, submitted
+    )
+
+
+def _may_be_group(heading: str) -> bool:
+    """Brightspace heads a column of groups with whatever the instructor called the category."""
+    return not re.search(r"(?i)name|email|id$|grade|indicator|section", heading)
+
+
+def _grade_item(path: Path, kind: Kind, table: Table, wanted: str | None) -> tuple[str, bool, float | None]:
+    ending = r"\s+Points Grade\b.*" if kind == "Brightspace" else r"\s+\(\d+\)$"
+    items = {
+        index: re.sub(ending, "", heading, flags=re.IGNORECASE)
+        for index, heading in enumerate(table.header)
+        if re.search(ending, heading, re.IGNORECASE)
+    }
+    if wanted:
+        found = [
+            index
+            for index, name in items.items()
+            if wanted.casefold() in (name.casefold(), table.header[index].casefold())
+        ]
+    else:
+        found = [index for index, name in items.items() if THIS_LAB.search(name)]
+    if not items:
+        return (wanted or "Lab 6") + " Points Grade" * (kind == "Brightspace"), True, None
+    if len(found) != 1:
+        names = ", ".join(items[index] for index in found or items)
+        raise GraderError(f"{path}: say which grade item is this lab's with --item. It has: {names}.")
+    heading = table.header[found[0]]
+    if kind == "Brightspace":
+        maximum = re.search(r"MaxPoints:([\d.,]+)", heading, re.IGNORECASE)
+        return f"{items[found[0]]} Points Grade", False, parse_number(maximum[1]) if maximum else None
+    possible = next((row for _, row in table.rows if "points possible" in map(str.casefold, row)), None)
+    return heading, False, parse_number(possible[found[0]]) if possible else None
+
+
+def _moodle_item(path: Path, table: Table, people: list[Person]) -> tuple[str, bool, float | None]:
+    """In any language, the grade stands just before the maximum, which is one number in every row."""
+    maximum = table.column("Maximum Grade")
+    if maximum is None:
+        columns = [
+            {parse_number(person.cells[index]) for person in people} for index in range(len(table.header))
+        ]
+        maximum = max(
+            (index for index, values in enumerate(columns) if len(values) == 1 and all(values)), default=None
+        )
+    grade = table.column("Grade") or (maximum - 1 if maximum else None)
+    if not grade:
+        raise GraderError(f"{path} has no Grade column. Use Moodle's offline grading worksheet.")
+    return table.header[grade], False, parse_number(people[0].cells[maximum]) if maximum else None

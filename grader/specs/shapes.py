@@ -1,0 +1,83 @@
+"""Finds array shapes in text, however they are written."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+Shape = tuple[str, ...]
+SPELLINGS = {
+    "M0": r"max_order|max order|M_?[o0]|M_?max|[MK]max",
+    "N": r"n(?:um)?_(?:samples|points)|[Nn]",
+    "M": r"n(?:um)?_(?:components|clusters|classes)|[MmKk]",
+    "p": r"n(?:um)?_(?:features|dims?)|dim|[pdD]",
+}
+SYMBOL = f"(?:{'|'.join(SPELLINGS.values())})"
+DIMENSION = rf"(?:\(\s?{SYMBOL}\s?[-+]\s?\d\s?\)|{SYMBOL}(?:\s?[-+]\s?\d| minus (?:one|1))?|\d)"
+ONE = rf"(?<![\w/^-])({DIMENSION})(?![\w'(])"
+TIMES = r"\s?(?:×|x|X|\*|-?by-?)\s?"
+THINGS = r"(?:(?!(?:and|by|x|of) )[a-z-]+ ){0,3}?"
+MEMBER = r"(?:component|cluster|class|gaussian)"
+# Earlier forms win where two overlap. In a template, a digit is a group and a letter is itself.
+FORMS = [
+    (rf"{ONE} {THINGS}(?:matrices|covariances|arrays|blocks)[a-z ,]{{0,25}}?(?=\(?p)\(?({DIMENSION})(?:{TIMES}|, )({DIMENSION})", "123"),
+    (rf"{ONE},? {THINGS}\(?(p){TIMES}(p)\b", "123"),
+    (rf"(?:one|an?) {THINGS}\(?p(?:{TIMES}|, ?)p\)? {THINGS}(?:per|for each|for every) {MEMBER}", "Mpp"),
+    (rf"{ONE} rows?\b[^.;]{{0,40}}?{ONE} col(?:umn)?s?", "12"),
+    (rf"{ONE} {THINGS}(?:vectors|samples|points|observations|rows|means|centers|centres)[a-z -]{{0,30}}?(?:length|dimension|size|R\^\{{?|in|of|with) ?(p)\b", "12"),
+    (rf"{ONE} {THINGS}(p)-(?:dim|vector)", "12"),
+    (r"row (?:per|for each) (?:sample|point|observation)[^.;]{0,30}column (?:per|for each) " + MEMBER, "NM"),
+    (rf"(?<![\w)])({DIMENSION}){TIMES}({DIMENSION})(?:{TIMES}({DIMENSION}))?(?!\w)", "123"),
+    (rf"[(\[{{]\s?({DIMENSION})(?:\s?[, ]\s?({DIMENSION}))?(?:\s?[, ]\s?({DIMENSION}))?\s?,?\s?[)\]}}](?!\s?/)", "123"),
+    (rf"(?:length|len|size|shape|vector of|list of|array of|R\^)[ =:-]{{0,3}}(?:of |is )?\(?({DIMENSION})(?![\w'])", "1"),
+    (rf"{ONE}[ -](?:vector|long|element|entry|dim)", "1"),
+    (rf"{ONE} {THINGS}(?:entries|values|numbers|floats|elements|weights|priors|probabilities|proportions|scalars|reals|fractions)\b", "1"),
+    (rf"[:|] ?({DIMENSION}),? ?(?:\||$)", "1"),
+    (rf"one (?:number|value|entry|weight|prior|probability|scalar) (?:per|for each) {MEMBER}", "M"),
+]  # fmt: skip
+PATTERNS = [(re.compile(pattern), template) for pattern, template in FORMS]
+INDEXED = re.compile(r"(?<![\w])(?!float|array|ndarray|tensor|weights|shape|real|f64)\w+$", re.IGNORECASE)
+
+
+class Found(NamedTuple):
+    shape: Shape
+    start: int
+    end: int
+
+
+def show(shape: Shape) -> str:
+    return f"({', '.join(shape)}{',' * (len(shape) == 1)})".replace("M0", "max_order")
+
+
+@lru_cache(4096)
+def shapes_in(text: str) -> tuple[Found, ...]:
+    found: list[Found] = []
+    for pattern, template in PATTERNS:
+        for match in pattern.finditer(text):
+            written = [match[int(part)] if part.isdigit() else part for part in template]
+            written = [part for part in written if part]
+            overlaps = any(match.start() < other.end and other.start < match.end() for other in found)
+            if not overlaps and not _is_something_else(text, match, written):
+                is_column_vector = len(written) == 2 and "1" in written and "," not in match[0]
+                shape = tuple(_canonical(part) for part in written if part != "1" or not is_column_vector)
+                found.append(Found(shape, *match.span()))
+    return tuple(sorted(found, key=lambda item: item.start))
+
+
+def _is_something_else(text: str, match: re.Match[str], written: list[str]) -> bool:
+    """An equation number, an index such as P[n, m], a call such as L(M), or the product in log(N * p)."""
+    if all(part.isdigit() for part in written) or (
+        len(written) == 1 and written[0] in "nmkd" and not re.search(r",|len|size|shape|-vec", match[0])
+    ):
+        return True
+    before = text[max(match.start() - 12, 0) : match.start()]
+    if before.endswith("log("):
+        return True
+    is_attached = match[0][0] in "([{" and INDEXED.search(before)
+    return bool(is_attached) and ("," not in match[0] or all(part in "nmk" for part in written))
+
+
+def _canonical(written: str) -> str:
+    compact = re.sub(r" minus (one|1)", "-1", written).strip("() ")
+    symbol, sign, offset = (re.split(r"\s*([-+])\s*", compact) + ["", ""])[:3]
+    name = next((name for name, pattern in SPELLINGS.items() if re.fullmatch(pattern, symbol)), symbol)
+    return name + sign + offset

@@ -1,0 +1,36 @@
+name: Lab 6
+
+on:
+  push:
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - name: Install the grader
+        run: |
+          if [ -d lab6 ]; then cd lab6; fi
+          python -m pip install ./lab6_grader-*.whl
+          if [ -f requirements.txt ]; then python -m pip install -r requirements.txt; fi
+          if grep -rqE --include='*.py' --include='*.ipynb' '(import|from) torch' .; then python -m pip install torch; fi
+      # The whole repository, so that code from an earlier lab can be imported.
+      - name: Check the lab
+        run: grader check . --out "$RUNNER_TEMP/report"
+      - name: Keep the report
+        if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: lab6-report
+          path: ${{ runner.temp }}/report
