@@ -59,7 +59,6 @@ class SearchReader:
         self.series = [series for series in all_series(result, 2, sizes.N) if len(series.values)]
         self.measured = [series for series in self.series if not series.is_whole_numbers]
         self.steps_down = np.concatenate(list(expected.steps.values()))
-        self.steps_up = np.concatenate(list(expected.steps.values())[::-1])
         self.allowed = np.sort(np.concatenate([self.steps_down, expected.extras]))
         # A lower function that returns whole numbers makes the MDL one too.
         if any((values == np.round(values)).any() for values in expected.values.values()):
@@ -77,7 +76,7 @@ class SearchReader:
         return (
             self.expected.shortest_trace <= len(values) <= self.expected.longest_trace
             and self._gaps(values, self.allowed).max() <= self.tolerance
-            and any(self._first_missing(values, steps) is None for steps in (self.steps_down, self.steps_up))
+            and all(self._first_missing(values, steps) is None for steps in self.expected.steps.values())
         )
 
     def _first_missing(self, values: Array, steps: Array) -> int | None:
@@ -116,23 +115,31 @@ class SearchReader:
         unnamed = [
             (series, values)
             for series, values in candidates
-            if not NOT_THE_MDL.search(series.name) and np.abs(values).min() > self.expected.largest_value / 5
+            if not NOT_THE_MDL.search(series.name)
+            and np.abs(values).min() > self.expected.largest_value / 5
+            and not self._is_parameters(series)
         ]
         wanted = np.array([self.expected.values[M][0] for M in self.orders])
         return min(right or named or unnamed, key=lambda pair: np.abs(pair[1] - wanted).sum(), default=None)
+
+    def _is_parameters(self, series: Series) -> bool:
+        pool = np.concatenate([part.ravel() for fit in self.expected.parameters.values() for part in fit])
+        return bool(self._gaps(series.values, np.sort(pool)).max() < 1e-3 * np.abs(pool).max())
 
     def _is_part_of_trace(self, series: Series) -> bool:
         return bool(self.trace and series.overlaps(self.trace) and len(self.trace.values) > len(self.orders))
 
     def _arrangements(self, series: Series) -> list[Array]:
-        """Keys, or an order stored in the same records, fix which value is whose. Else it is up or down."""
+        """Keys, or an order stored in the same records, fix which value is whose. Else any natural order."""
         labels: Any = series.labels if None not in series.labels else []
         for sibling in [] if labels or series.column or EVERY not in series.path[:-1] else self.series:
             beside = sibling.path[:-1] == series.path[:-1] and len(sibling.values) == len(series.values)
             if beside and ORDER_NAME.fullmatch(str(sibling.path[-1]).lower()):
                 labels = sibling.values.tolist()
         if not labels:
-            return [series.values, series.values[::-1]]
+            ranks = np.argsort(np.argsort([self.expected.values[M][0] for M in self.orders]))
+            best_first = [series.values[ranks]] * bool((np.diff(series.values) >= 0).all())
+            return [series.values, series.values[::-1], *best_first]
         if sorted(labels) != self.orders:
             by_label = dict(zip(labels, series.values, strict=True))
             return [np.array([by_label.get(M, np.nan) for M in self.orders])]
@@ -178,6 +185,8 @@ class SearchReader:
     def _short_mdl_series(self) -> Series | None:
         """The MDL of each order, but for too few orders."""
         values = np.sort(np.concatenate(list(self.expected.values.values())))
+        if not self.trace and self._gaps(values, np.sort(self._numbers())).max() <= self.tolerance:
+            return None  # all are there, in some layout that hides them
         for series in self.measured:
             own = not self._is_part_of_trace(series) and not NOT_THE_MDL.search(series.name)
             fewer = (

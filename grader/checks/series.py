@@ -55,6 +55,7 @@ def all_series(result: Any, shortest: int, num_samples: int) -> list[Series]:
 
     def visit(nodes: list[tuple[int | None, Any]], path: Path) -> None:
         nonlocal steps
+        nodes = [(label, link) for label, node in nodes for link in _chain(node)]
         steps += len(nodes)
         if steps > MAX_STEPS or numbers > MAX_NUMBERS:
             raise Unreadable("it is too large to search")
@@ -82,6 +83,17 @@ def all_series(result: Any, shortest: int, num_samples: int) -> list[Series]:
 
     visit([(None, result)], ())
     return found
+
+
+def _chain(node: Any) -> Iterator[Any]:
+    """A record that holds the next record of its own kind is a list in disguise."""
+    if isinstance(node, dict) and len(node) > 2 and not any(isinstance(key, int) for key in node):
+        for key, item in node.items():
+            if isinstance(item, dict) and item.keys() == node.keys():
+                yield {name: value for name, value in node.items() if name != key}
+                yield from _chain(item)
+                return
+    yield node
 
 
 def _is_wanted(node: Any, num_samples: int) -> bool:

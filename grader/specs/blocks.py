@@ -111,7 +111,15 @@ def _statements(first_line: int, text: str, kind: Kind) -> Iterator[Block]:
     for offset, line in enumerate(map(str.strip, text.split("\n"))):
         if not re.search(r"[^\s=~_#\"'-]", line):
             after_break = True
-        elif after_break or OPENS_STATEMENT.match(line[:80]):
+        elif (
+            after_break
+            or OPENS_STATEMENT.match(line[:80])
+            or (
+                line[0].isupper()
+                and re.match(r"[\w ]{1,25} [-–—]( |$)", line)
+                and groups[-1][1][-1][-1] in ".)"
+            )
+        ):
             groups.append((first_line + offset, [line]))
             after_break = False
         else:

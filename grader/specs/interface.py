@@ -29,9 +29,11 @@ MENTIONS = {
     "num_iterations": r"(?i)num_iter|n_iter|(number of|how many) (\w+ )?(iterations|passes|rounds|steps)|iteration count",
 }
 FILLER = r"(?i)\b(?:np|numpy|torch|(?:nd)?array|tensor|float\d*|of|with|shape|size|an?|is|and|matrix|int|integer|num_iterations|max_order|initial_means|weights|means|covariances)\b"
-ALL_PARAMETERS = r"(?i)\b(parameters?|params|theta|mixture|model|triple|three arrays|same three)\b"
+ALL_PARAMETERS = (
+    r"(?i)\b(parameters?|params|theta|mixture|model|triple|three arrays|(same|those|these|all) three)\b"
+)
 REFERENCE = re.compile(
-    r"(?i)\b(as|like) (in|for|above|before|under|described|defined|given|the input|on input|they|inputs?)\b|\bsame\b|\bsee\b"
+    r"(?i)\b(as|like) (in|for|above|before|under|described|defined|given|the input|on input|they|inputs?)\b|\bsame\b|\bsee\b(?! (eq|\(\d))"
     r"|\bidentical|\bditto|unchanged|\b(given|defined|described|listed) (under|in|for|above)|\bcf\b|\babove\b|match(es|ing)? (the|those)"
     r"|\b(from|of|by|with) (e_step|m_step|log_likelihood|run_em)|(shaped?s?|sized?s?) (like|as)|\b(e_step|m_step)'s|\busual\b"
 )
@@ -43,7 +45,7 @@ TAKES = re.compile(
     r"(?i)\b(takes|accepts|receives|expects|given|needs|inputs?|arguments?|pass(es)? (it|in)|give it|feed it)\b"
 )
 SCALAR = r"(?i)\bfloat(32|64)?\b|scalar|(single|one|a|real|plain|point|finite) (real |python )?(number|value)\b|\bdouble\b|\ba real\b|shape \(\)|0-d|in R\b(?!\^)"
-CONTAINER = r"(?i)list|dict|array|tuple|sequence|vector|record|mapping|map\b|table|length|object|dataclass|keyed|entries"
+CONTAINER = r"(?i)R\^|list|dict|array|tuple|sequence|vector|record|mapping|map\b|table|length|object|dataclass|keyed|entries"
 COUNT = r"(?:num_iterations|n_iter\w*|num_iters?|iterations|\bT\b|\bK\b|\bI\b)"
 EACH_ITERATION = r"(?i)(each|every|per|all)[ _-](\w+[ -]){0,2}(iter|pass|round|step|update|loop|repeat|sweep|cycle|alternation)"
 
@@ -165,7 +167,13 @@ class Interface:
         if self._is_given_elsewhere(name, side, own_side, mentions):
             return self._wrong_shared_shape(name)
         if not mentions:
-            vague = side == "out" and (not self._is_labelled() and bool(self.outputs))
+            # With nothing at all recognised on this side, the fault may be the validator's.
+            elsewhere = not own_side and any(
+                re.search(rf"\b{name}\b", c.text) and (shapes_in(c.text) or REFERENCE.search(c.text))
+                for c in self.described
+                if c.side == "other"
+            )
+            vague = elsewhere or side == "out" and (not self._is_labelled() and bool(self.outputs))
             vague = vague or (
                 side == "out"
                 and any(
@@ -264,8 +272,12 @@ class Interface:
                 is_blanket = re.search(
                     r"(?i)^(the )?(same|as|see|identical|like|exactly)|argument|\bargs|input|shapes", sentence
                 )
+                is_about_data = len(sentence) < 25 or re.search(
+                    r"(?i)argument|\bargs|input|shapes|table|notation", sentence
+                )
                 if is_blanket and (
-                    name in covered or (not others and name in ("Y", *MIXTURE) and not shapes_in(sentence))
+                    name in covered
+                    or (not others and is_about_data and name in ("Y", *MIXTURE) and not shapes_in(sentence))
                 ):
                     return True
         return False

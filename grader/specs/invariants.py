@@ -16,7 +16,7 @@ COVARIANCE = (
 )
 FINITE = r"finite|\bnans?\b|infty|infinit"
 NON_NEGATIVE = r"non-?negative|>=? ?0|(?:between|from) (?:0|zero) (?:and|to)|\[0, ?1\]|0 <=?|(?:not?|never|none)\b[^.;]{0,25}negative"
-MONOTONE = r"non-?(?:de|in)creasing|monoton|ascending|(?:never|not|n't|no)\b[^.;]{0,50}(?:decreas|increas|down|up\b|drop|fall|lower|less|smaller|worse|ris|below)|at least as|only (?:go|increase|rise|improve|fall|decrease)|[\]}k] ?[<>]=|diff\(|(?:up|increas\w+|down|decreas\w+|ris\w+) or (?:stay|remain|is flat)"
+MONOTONE = r"non-?(?:de|in)creasing|monoton|ascending|(?:never|not|n't|no)\b[^.;]{0,50}(?:decreas|increas|down|up\b|drop|fall|lower|less|smaller|worse|ris|below|diminish|augment|declin|dip|shrink|grow|larger|higher|climb)|at least as|only (?:go|increase|rise|improve|fall|decrease)|[\]}k] ?[<>]=|diff\(|differences|[<>]=[^.;]*[<>]=|stays? (?:level|flat|the same)|(?:up|increas\w+|down|decreas\w+|ris\w+) or (?:stay|remain|is flat)"
 SYMMETRY = r"permut|relabel|reorder|shuffl|independent of|depends? (?:only|on)|invariant|order of|numbered"
 UNTOUCHED = r"(?:inputs?|arguments?|arrays)[^.;]{0,25}(?:not|never)[\w ]{0,12}(?:modif|mutat|chang|alter|touch|overwrit)|(?:not|never|n't) (?:modif|mutat|chang|alter|overwrit)\w* (?:its|the|any)[\w ]{0,10} (?:input|argument)|(?:inputs?|arguments?) (?:are|is|stay|remain)s? (?:left )?(?:unchanged|unmodified|untouched)"
 TRUE = {
@@ -24,25 +24,25 @@ TRUE = {
     "m_step": [ADDS_TO_ONE, COVARIANCE, NON_NEGATIVE, r"convex hull|(?:one-hot|hard|0/1)[^.]*(?:sample|class|labell?ed)"],
     "log_likelihood": [FINITE, SYMMETRY, r"M ?= ?1|(?:one|single) (?:component|gaussian|cluster)|additive|doubl(?:es|ing)"],
     "run_em": [MONOTONE, ADDS_TO_ONE, COVARIANCE, r"last (?:entry|element|value)[^.;]*(?:equal|is the|match)"],
-    "mdl": [FINITE, SYMMETRY, r"(?:greater|larger|bigger|more|higher) than|exceed|above|at least|(?:never|not) (?:be )?(?:less|smaller|below|lower)|>=? ?-|penalty[^.;]*(?:positive|constant|grow|increas|same|fixed)|grows with|increas\w+ (?:with|in) M|constant|(?:plus|\+|minus)[^.;]*(?:equals|=)"],
+    "mdl": [FINITE, SYMMETRY, r"bounded below|(?:non-?negative|positive) (?:amount|penalty|term|constant|number|margin)|never (?:inferior|under)|(?:differ|gap|excess|minus|plus|subtract)[^.;]*(?:only|determined|fixed|same|positive|nonneg)", r"(?:greater|larger|bigger|more|higher) than|exceed|above|at least|(?:never|not) (?:be )?(?:less|smaller|below|lower)|>=? ?-|penalty[^.;]*(?:positive|constant|grow|increas|same|fixed)|grows with|increas\w+ (?:with|in) M|constant|(?:plus|\+|minus)[^.;]*(?:equals|=)"],
     "merge_closest": [ADDS_TO_ONE, COVARIANCE, r"unchanged|untouched|unaltered|preserv|conserv|as they were|keeps? (?:its|their)|carr\w+ over|exactly one[\w ]* (?:fewer|less)|(?:drops|decreases|falls) by (?:exactly )?one"],
-    "estimate_order": [MONOTONE, ADDS_TO_ONE, FINITE, r"exactly|precisely|every order (?:appears|is|from|has)|no order|one (?:\w+ ){1,2}(?:per|for each|for every) (?:order|M)\b(?! ?\()|equals|==|agrees|matches|has M components|keys are"],
+    "estimate_order": [MONOTONE, ADDS_TO_ONE, FINITE, r"recomput|reproduc|consistent|\] ?= ?mdl|\bcovers?\b|(?:each|every|all) (?:the )?orders?[^.;]{0,30}(?:present|once|appear|visited|included)|max_order entries", r"exactly|precisely|every order (?:appears|is|from|has)|no order|one (?:\w+ ){1,2}(?:per|for each|for every) (?:order|M)\b(?! ?\()|equals|==|agrees|matches|has M components|keys are"],
 }  # fmt: skip
 ALWAYS = r"(?:always|must be|is|are|stays?|remains?|will be)(?: always| strictly| a)*"
 GOES_DOWN = r"non-?increasing|(?<!non-)(?<!non)\bdecreas(?:es|ing)|(?:never|not) (?:increases?|rises?|go(?:es)? up)|(?:goes|go) down|descending|\bfalls\b|\bdrops\b"
 MIXTURES = ("m_step", "run_em", "merge_closest", "estimate_order")
 FALSE = [
-    (["e_step"], rf"(?<!across )(?<!over )(?<!along )(?<!the )(?<!M )\bcolumns?(?: of [\w ]{{1,14}}?)? (?:\w+ ){{0,2}}{SUM}{TO} {ONE}|(?:^|and |, )the columns(?: of \w+)? {SUM}{TO} {ONE}|column-stochastic|column sums? (?:is|are|equals?|=) (?:all )?{ONE}|(?:each|every) column(?: of \w+)? is a probability|sum_\{{?n\b[^=;]{{0,30}}(?:=1\}}\^\{{?N\}}? ?P[^=]*)?= ?{ONE}(?!\}})|axis ?= ?0\)[^.;]{{0,15}}(?:{ONE}|ones)|{SUM}{TO} {ONE} (?:over|across) (?:the |all )?(?:N )?(?:samples|points|n\b)|(?:over|across) (?:the |all )?(?:N )?(?:samples|points)[^.;,]{{0,20}}(?:to|is|gives) {ONE}", "It is each row of P that sums to one, not each column."),
-    (["e_step"], rf"rows?(?: of \w+)? {SUM}{TO} (?:N|M|0|zero)\b(?!\.\d)|(?:entries|entry) (?:of P )?(?:is|are) (?:either |exactly )+(?:0 or 1|zero or one)", "Each row of P holds probabilities that sum to one."),
-    (MIXTURES, rf"(?:weights|priors|proportions)(?: \w+){{0,2}} {SUM}{TO} (?:N|M|p|0|zero|less than|more than)\b(?!\.\d)|sum(?:\(weights\)|_m pi_m| of the (?:\w+ )?(?:weights|priors))(?: is)? ?(?:<(?!=)|less than|=+ ?[NM0]\b)|weights\.sum\(\) ?(?:<(?!=)|=+ ?[NM0]\b)", "The weights sum to one."),
+    (["e_step"], rf"(?<!across )(?<!over )(?<!along )(?<!the )(?<!M )\bcolumns?(?: of [\w ]{{1,14}}?)? (?:\w+ ){{0,2}}{SUM}{TO} {ONE}|(?:^|and |, )the columns(?: of \w+)? {SUM}{TO} {ONE}|column-stochastic|(?:sum|summation|total) of (?:each|every|any) column[\w ]{{0,22}} {ONE}|column sums? (?:is|are|equals?|=) (?:all )?{ONE}|(?:each|every) column(?: of \w+)? is a probability|sum_\{{?n\b[^=;]{{0,30}}(?:=1\}}\^\{{?N\}}? ?P[^=]*)?= ?{ONE}(?!\}})|axis ?= ?0\)[^.;]{{0,15}}(?:{ONE}|ones)|{SUM}{TO} {ONE} (?:over|across) (?:the |all )?(?:N )?(?:samples|points|n\b)|(?:over|across) (?:the |all )?(?:N )?(?:samples|points)[^.;,]{{0,20}}(?:to|is|gives) {ONE}", "It is each row of P that sums to one, not each column."),
+    (["e_step"], rf"rows?(?: of \w+)? {SUM}{TO} (?:N|M|0|zero)\b(?!\.\d)|(?:entries|entry|\]) (?:of P )?(?:is|are) (?:either |exactly |always )+(?:0 or 1|zero or one)", "Each row of P holds probabilities that sum to one."),
+    (MIXTURES, rf"(?:weights|priors|proportions)(?: \w+){{0,2}} {SUM}{TO} \(?(?:N|M|p|0|zero|less than|more than|1 ?-)\b(?!\.\d)|sum(?:\(weights\)|_m pi_m| of the (?:\w+ )?(?:weights|priors))(?: is)? ?(?:<(?!=)|less than|=+ ?[NM0]\b)|weights\.sum\(\) ?(?:<(?!=)|=+ ?[NM0]\b)", "The weights sum to one."),
     (MIXTURES, rf"(?:covariances?|matri(?:x|ces))(?: matri\w+)? {ALWAYS} (?:diagonal|negative|singular|anti-?symmetric|orthogonal)", "A covariance is symmetric and positive definite, and in general has off-diagonal entries."),
     (["m_step"], rf"(?:weights|priors) {ALWAYS} (?:all )?(?:equal(?! to)|uniform)|means {SUM}{TO} (?:0|zero|{ONE})", "The weights and means are whatever the expected statistics make them."),
     (["log_likelihood"], rf"(?:{ALWAYS}|^) ?(?:finite,? (?:and )?)?(?:non-?)?(?:positive|negative)\b(?![ -](?:def|inf|log|or|of))|never (?:positive|negative|(?:greater than|above|exceeds) (?:0|zero))|(?:between|in) \[?(?:0|zero)(?: and|,) ?{ONE}|(?:value|result|ll|likelihood|always|is) ?(?:<=?|>=?|at most|less than) ?(?:0|zero)\b", "A density can exceed 1, so a log likelihood can have either sign and any size."),
     (["run_em"], r"(?:converges? to|reach(?:es)?|finds?|is|are) (?:at )?the global (?:max|opt)", "EM reaches a local maximum, which depends on the start."),
     (["mdl"], r"(?:(?:less|smaller|lower) than|below|at most|never exceeds)(?: or equal to)? (?:the )?(?:cost|negat\w+ log|minus|nll|-)|(?:mdl|score|value|result) ?<=? ?-|penalty (?:is (?:always )?negative|(?:decreases|shrinks))", "The penalty is positive, so the MDL exceeds the cost."),
-    (["mdl", "estimate_order"], r"(?:mdl|score|value|result)s?(?:\(M\))?(?: values?)? (?:is |are )?(?:always |strictly |monotonically )*(?:decreas\w+|falls|drops|goes down|non-?increasing)(?: monotonically)? (?:with|as|in|when) (?:the )?(?:M\b|order|number|more)", "The MDL falls and then rises with M. That is why it can choose an order."),
-    (["merge_closest"], r"(?:number of \w+|order|M) (?:is|stays|remains) (?:unchanged|the same)|(?:exactly|has|have|returns) M ?\+ ?1 (?:comp|clus)|(?:one more|two fewer) (?:component|cluster)|likelihood (?:always increases|never decreases|is (?:unchanged|preserved))|merged weight is the (?:average|mean|product)", "A merge removes one component, adds the two weights, and usually loses likelihood."),
-    (["estimate_order"], r"always (?:(?:returns|finds|selects|picks|equals|is|be) )?(?:the true|M(?:_hat)? ?= ?3|3\b|three)|(?:order|M|M_hat)\b[^.;]{0,30}(?:(?:largest|highest|maximum) mdl|maximi[sz]es (?:the )?mdl)", "The chosen order has the least MDL, and depends on the data."),
+    (["mdl", "estimate_order"], r"(?:^|(?:mdl|score|value|result)s?(?:\(M\))?(?: values?)? )(?:is |are )?(?:always |strictly |monotonically )*(?:decreas\w+|falls|drops|goes down|non-?increasing)(?: monotonically)? (?:with|as|in|when) (?:the )?(?:M\b|order|number|more)", "The MDL falls and then rises with M. That is why it can choose an order."),
+    (["merge_closest"], r"(?:number of \w+|order|M) (?:is|stays|remains) (?:unchanged|the same)|(?:exactly|has|have|returns) M ?\+ ?1 (?:comp|clus)|(?:one more|two fewer) (?:component|cluster)|likelihood (?:always increases|never decreases|is (?:unchanged|preserved))|(?:merged|new) weight is the (?:average|mean|product)", "A merge removes one component, adds the two weights, and usually loses likelihood."),
+    (["estimate_order"], r"always (?:(?:returns|finds|selects|picks|equals|is|be|attained|reached|at) )*(?:the true|max_order(?! (?:entr|key|item|elem|rec|val|long))(?<=at max_order)|M(?:_hat)? ?= ?3|3\b|three)|(?:order|M|M_hat)\b[^.;]{0,30}(?:(?:largest|highest|maximum) mdl|maximi[sz]es (?:the )?mdl)", "The chosen order has the least MDL, and depends on the data."),
     (["estimate_order"], rf"(?:{GOES_DOWN})[^.;]{{0,25}}(?:(?:whole|entire) (?:run|search|trace)|(?:including|even|across) (?:at |across )?(?:the )?merges)", "The MDL can jump up at a merge. It is non-increasing only within one order."),
 ]  # fmt: skip
 HEDGE = re.compile(
@@ -115,7 +115,11 @@ def invariant_gaps(spec: Specification, changed_arguments: Collection[str]) -> l
     opening = (
         next(iter(spec.written("prose")), None) if spec.written("inputs", "outputs", "interface") else None
     )
-    if any(is_known(sentence) for passage, sentence in claims if passage is not opening):
+    if any(
+        is_known(sentence)
+        for passage, sentence in claims
+        if passage is not opening or re.search(r"(?i)\b(always|never|must)\b", sentence)
+    ):
         return []
     elsewhere = [passage.text for passage in spec.written("purpose", "prose", "outputs", "interface")]
     possible = any(
@@ -128,7 +132,10 @@ def invariant_gaps(spec: Specification, changed_arguments: Collection[str]) -> l
         describes_result = (
             shapes_in(parts[-1]) or GIVES.search(parts[-1]) or re.search(SCALAR + "|list|dict", parts[-1])
         )
-        possible = possible or not (describes_result or (passage.role == "outputs" and len(parts) == 1))
+        possible = possible or not (
+            describes_result
+            or (passage.role == "outputs" and len(parts) == 1 and not re.search(r"[<>=]", parts[0]))
+        )
     return [Gap(line=line, text=advice, is_certain=not possible)]
 
 

@@ -23,7 +23,7 @@ LABELS: dict[Role, str] = {
     "invariants": r"([\w-]+ ){0,3}(invariants?|guarantees?|post-?conditions?|properties|checks?|promises?)( [\w-]+){0,4}"
     r"|post|ensures?|property|(what )?(must|should|always|is always|stays?|has to)( [\w-]+){0,6}|holds|tests?|sanity"
     r"|constraints|assert(ions?|s)?|inv|(what )?[\w ]{0,25}(true|holds?|rely on|count on)( [\w-]+){0,3}|how (to|i) (check|test|know)[\w ]{0,25}",
-    "purpose": r"purpose|description|summary|overview|behaviou?r|effect|computes?|computation|does|what|goal|job|task|role"
+    "purpose": r"purpose|function(ality)?|description|summary|overview|behaviou?r|effect|computes?|computation|does|what|goal|job|task|role"
     r"|what (it|this|the function|this function) (does|computes|is for)|algorithm|method|operation|definition|math"
     r"|equations?|implements|brief|intent|objective|idea|steps|procedure|how|semantics|implementation( notes?)?",
     "signature": "signature",
@@ -32,7 +32,7 @@ LABELS: dict[Role, str] = {
 PATTERNS = {role: re.compile(words, re.IGNORECASE) for role, words in LABELS.items()}
 # For a heading or an emphasised label that is none of the above, in order of precedence.
 KEYWORDS: dict[Role, str] = {
-    "invariants": r"invarian|guarante|constrain|propert|\btrue|\bholds?\b|check|sanity|\bright\b|correct|post-?cond|\btest|verif|always|promis|rules?\b|expect",
+    "invariants": r"invarian|guarante|constrain|propert|\btrue|\bholds?\b|check|sanity|\bright\b|correct|post-?cond|\btest|verif|always|promis|rules?\b|expect|conditions",
     "interface": r"\b(in|inputs?|arg\w*|param\w*)\b.*\b(out|outputs?|returns?|results?)\b",
     "outputs": r"return|output|\bback\b|result|\bout\b|codomain|range",
     "inputs": r"input|argument|param|domain|\bpass|\btakes?\b|\bneeds?\b|\bin$",
@@ -41,9 +41,9 @@ KEYWORDS: dict[Role, str] = {
 NUMBERING = re.compile(r"(part )?(\(?([1-4]|[a-d]|i{1,3})[.):]\s*)+(- )?|part \w+\W+|\.\. ", re.IGNORECASE)
 FIELD = re.compile(r"[:@](param|type|arg|returns?|rtype|raises|post|pre|invariant|note|brief)\b:?\s*")
 PLACEHOLDER = re.compile(
-    r"\b(TODO|TBD|TBA|FIXME|XXX|WIP)\b|\?\?\?|(?i:\btodo\b|lorem ipsum|to be (completed|written|filled|added|done|determined)"
+    r"\b(TODO|TBD|TBA|FIXME|XXX|WIP)\b|\?\?\?|(?i:\b(todo|fixme|xxx)\b|lorem ipsum|to be (completed|written|filled|added|done|determined)"
     r"|fill (this |me |it )?(in|out)\b(?! (the|each|an?|all|with)\b)|(write|add|do|finish)\w* [\w ]{0,20}\blater\b|coming soon|placeholder"
-    r"|not (yet )?written|^\W*(\.\.\.|n/?a|none( yet)?|same|\?)?\W*$|^[\[<(](describe|list|insert|write|add|state|your|what)\b.*[\]>)]\W*$"
+    r"|not (yet )?written|not sure( yet)?\b|^\W*(\.\.\.|n/?a|none( yet)?|same|\?)?\W*$|^[\[<(](describe|list|insert|write|add|state|your|what)\b.*[\]>)]\W*$"
     r"|^(describe|list|state|write|insert) .{0,60}\bhere\W*$|your (text|answer|\w+) (goes )?here)"
 )
 
@@ -56,7 +56,9 @@ def split_label(block: Block) -> tuple[Role | None, str]:
         return _role(name), text[field.end() :]
     numbering = NUMBERING.match(text)
     rest = text[numbering.end() :] if numbering else text
-    ends = [match.span() for match in re.finditer(r"\s?[:.?]+(\s|$)| - |$", rest[:90])][:1]
+    ends = [match.span() for match in re.finditer(r"\s?[:.?]+(\s|$)| -( |$)|$", rest[:90])][:1]
+    if capitals := re.match(r"[A-Z]{2,}( [A-Z]{2,})*(?= )", rest):
+        ends.append((capitals.end(), capitals.end()))
     if block.emphasis and (end := len(block.emphasis) - (len(text) - len(rest))) > 0:
         ends.append((end, end))
     for end, after in ends:
@@ -70,18 +72,22 @@ def split_label(block: Block) -> tuple[Role | None, str]:
     for end, after in ends:
         label, stands_alone = rest[:end], not rest[after:].strip()
         is_marked = block.kind == "heading" or (block.emphasis and end <= len(block.emphasis) + 1)
-        is_short = len(label.split()) <= (9 if is_marked or rest[end:].startswith("?") else 3)
+        is_short = len(label.split()) <= (
+            9 if is_marked or rest[end:].startswith("?") else 5 if stands_alone else 3
+        )
         is_label = (
             is_marked
             or rest[end:].startswith("?")
             or (stands_alone and not rest.endswith("."))
             or label[:1].isupper()
-            and rest[end:].startswith(":")
+            and rest[end:].startswith((":", " -"))
         )
         if is_label and is_short and not re.search(r"[_=\d(]|^(Y|P|weights|means|covariances)\b", label):
             for role, words in KEYWORDS.items():
-                if re.search(words, label, re.IGNORECASE) and (
-                    is_marked or role != "invariants" or "always" not in label.lower()
+                if (
+                    re.search(words, label, re.IGNORECASE)
+                    and not re.search(r"(?i)\bpre", label)
+                    and (is_marked or role != "invariants" or "always" not in label.lower())
                 ):
                     return role, rest[after:].lstrip(":.? ")
     return None, text

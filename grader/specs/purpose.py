@@ -23,10 +23,10 @@ EQUATIONS = {
     "estimate_order": Equations([{12}, {14}], {12, 14, 15, 16}, {3, 6, 7, 8, 11, 13}),
 }
 NUMBER = r"[(#]?\d{1,2}(?!\d|\.\d|e-)\)?"
-JOINED = rf"(?:\s?(?:,|,? and|&|-+|/|\+|to|through|thru|then|\.\.)\s?{NUMBER})*"
+JOINED = rf"(?:\s?(?:(?=\()|,|,? and|&|-+|/|\+|to|through|thru|then|\.\.)\s?{NUMBER})*"
 CITATION = re.compile(
     rf"(?i)\b(?:eq(?:uation|n)?s?|formulas?|formulae)\.?\s?#?(?:numbers?)?:?\s?({NUMBER}{JOINED})"
-    rf"|(?<![\w^)])(\(\d{{1,2}}(?:\s?[-,]\s?\d{{1,2}})*\){JOINED})|^(\d{{1,2}}{JOINED})\W*$"
+    rf"|(?<![\w^)])(?!^\([1-3]\) [A-Z])(\(\d{{1,2}}(?:\s?[-,]\s?\d{{1,2}})*\){JOINED})|^(\d{{1,2}}{JOINED})\W*$"
 )
 
 

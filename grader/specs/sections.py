@@ -42,7 +42,7 @@ def read_document(file: str, text: str) -> tuple[list[Specification], list[Passa
     for block in found:
         if whole_file:
             pass
-        elif block.kind == "heading" and not split_label(block)[0]:
+        elif block.kind == "heading" and (_is_new(block, current, level) or not split_label(block)[0]):
             names = _named(block.text) or _titled(block.text)[:1] * (not by_name or block.level == level)
             if names and (not current or block.level <= level or _named(block.text)):
                 current, level = names, block.level
@@ -72,6 +72,12 @@ def docstring_blocks(text: str, line: int) -> Iterable[Block]:
     first, *rest = text.expandtabs().split("\n")
     margin = min((len(row) - len(row.lstrip()) for row in rest if row.strip()), default=0)
     return blocks("\n".join([first.strip(), *(row[margin:] for row in rest)]), line)
+
+
+def _is_new(heading: Block, current: list[str], level: int) -> bool:
+    """`Objective: log_likelihood` opens a section, though it reads like a label."""
+    names = _named(heading.text)
+    return bool(names) and names != current and (not current or heading.level <= level)
 
 
 def _named(heading: str) -> list[str]:
@@ -132,7 +138,18 @@ def passages(own: Iterable[Block], function: str) -> list[Passage]:
                 continue
         for part in _split_at_inline_labels(block):
             label, text = split_label(part)
-            if label or part.kind == "heading" or role == "signature":
+            # A label that means nothing to the validator still ends the part above it.
+            is_other_label = (
+                role == "purpose"
+                and part.emphasis
+                or re.fullmatch(r"[A-Z][a-z]+( [a-z]+)?", part.emphasis.rstrip(":."))
+            )
+            if (
+                label
+                or part.kind == "heading"
+                or role == "signature"
+                or (is_other_label and (role == "purpose" or part.kind != "item"))
+            ):
                 role = label or "prose"
             if text or not label:
                 is_placeholder = bool(PLACEHOLDER.search(text)) or without_todo(text) in template_prompts()

@@ -66,6 +66,8 @@ def to_plain(result: Any) -> Any:
 def _contents(value: Any) -> Mapping[Any, Any] | Iterable[Any] | None:
     if isinstance(value, tuple) and hasattr(value, "_fields"):
         return dict(zip(value._fields, value))
+    if isinstance(value, (dict, list, tuple)) and getattr(value, "__dict__", None):
+        return {"items": dict(value) if isinstance(value, dict) else list(value), **vars(value)}
     if isinstance(value, (Mapping, list, tuple)):
         return value
     if isinstance(value, (type, types.FunctionType, types.MethodType, types.ModuleType)):

@@ -17,6 +17,7 @@ def plain_stem(path: str) -> str:
     """`Lab_6 (1).py` and `lab6/__init__.py` are both `lab6`."""
     file = PurePosixPath(path)
     stem = file.parent.name if file.stem == "__init__" else file.stem
+    stem = re.sub(r"^\d+-\d+ - .* - |^.*?_\d{3,}_\d{3,}_", "", stem)  # the prefix of an LMS download
     return re.sub(r"\s*\(\d+\)$|(?<=\w{2})(?<!lab)-\d$|[ _-]", "", stem.lower())
 
 

@@ -1,0 +1,26 @@
+"""Grades many submissions in memory, for the measurements of accuracy."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from grader.batch.executors import Options, grade_all
+from grader.intake.submission import Submission
+from grader.result import Result, Status
+from grader.settings import load_settings
+
+CORPUS = Path(__file__).parent.parent / "tests" / "corpus"
+SLOW = {"scipy_per_sample", "plain_loops"}  # right solutions that take seconds to minutes
+
+
+def results(submissions: Iterable[Submission], seed: int) -> Iterator[Result]:
+    return (graded.result for graded in grade_all(iter(submissions), seed, load_settings(), Options()))
+
+
+def functions_with(result: Result, status: Status) -> list[str]:
+    return sorted(
+        {check.subject for check in result.with_status(status) if "." not in check.subject} - {"data"}
+    )
+
+
+def mistakes_named(result: Result) -> list[str]:
+    return sorted({check.mistake for check in result.checks if check.mistake})
