@@ -38,7 +38,7 @@ FAULT_SHARE = 0.3
 
 
 def write_class(folder: Path, size: int, kind: str = "mixed", seed: int = 0) -> None:
-    """`kind` is mixed, scripts or torch. Everyone has specifications, and 30% have a known mistake."""
+    """`kind` is mixed, scripts or torch. Everyone has specifications. In a mixed class 30% have a fault."""
     rng = random.Random(seed)
     # The scipy styles replace the density, so their mistakes must lie elsewhere.
     faults = [next(m.sources()) for m in mistakes.catalogue() if m.edit and m.equation != "(1)"]
@@ -47,7 +47,7 @@ def write_class(folder: Path, size: int, kind: str = "mixed", seed: int = 0) -> 
         path for path in sorted((CORPUS / "specs" / "complete").glob("*/*.md")) if "wordy" not in str(path)
     ]
     for number in range(size):
-        source = rng.choice(faults) if number in faulty else mistakes.SOLUTION
+        source = rng.choice(faults) if number in faulty and kind == "mixed" else mistakes.SOLUTION
         if kind == "torch":
             source = (CORPUS / "right" / "torch_float64_tensors_only" / "lab6.py").read_text("utf-8")
         else:

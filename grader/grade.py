@@ -30,7 +30,7 @@ def grade(
             judge = Judge(Student(program, settings.limits), submission, key, settings.tolerances)
             for function in (*lab.BUILT_ON[only], only) if only else functions:
                 judge.judge(function)
-        checks = [c for name in functions for c in check_results(judge, name, settings.points[name])]
+            checks = [c for name in functions for c in check_results(judge, name, settings.points[name])]
         checks = _syntax_check(submission, program.outline) + checks
 
         from grader.specs.check import (

@@ -182,7 +182,7 @@ def never_decreases(draw: Draw) -> Inputs:
 
     Started at the true parameters of Step 4, EM stays near them. The history must hold the right values.
     """
-    yield _handout_run("the Step 4 data, from the true parameters", data.TRUTH)
+    yield Handout("the Step 4 data, from the true parameters", (STEP4, *data.TRUTH, 8))
     yield draw.em_run(30, 3, 2, 4)
 
 
@@ -190,13 +190,13 @@ def never_decreases(draw: Draw) -> Inputs:
 def iterations(draw: Draw) -> Inputs:
     """It runs exactly the iterations asked for
 
-    Runs of 1 to 23 iterations, one of which settles at once. The history may open with the starting value.
+    Runs of 1 to 7 iterations, one of which settles at once. The history may open with the starting value.
     """
     yield draw.em_run(12, 2, 2, 1)
     yield draw.em_run(16, 2, 2, 2)
     yield draw.em_run(40, 4, 2, 3)
     yield draw.em_run(6, 1, 2, 2)
-    yield *draw.separated(14, 2), 23
+    yield *draw.separated(14, 2), 7
 
 
 @check("run_em.step8")

@@ -85,7 +85,7 @@ def _local(first: Iterable[Submission], seed: int, settings: Settings, options: 
         if options.confine:
             sandbox.require_confinement()
         # Loaded before the fork, so that the workers share them.
-        import grader.grade  # noqa: F401
+        import grader.grade
         import grader.specs.check  # noqa: F401
 
         _ = key.mistakes, key.handout, sandbox.layers

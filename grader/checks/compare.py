@@ -7,8 +7,10 @@ import numpy as np
 from grader.checks.key import Case
 from grader.checks.lab import MIXTURE
 from grader.checks.quantity import Array, Malformed, Quantity, Violation, is_numeric
-from grader.checks.search_result import ExpectedSearch, compare_search
-from grader.checks.series import outline
+from grader.checks.search_reader import ExpectedSearch
+from grader.checks.search_result import compare_search
+from grader.checks.series import contents_of, outline
+from grader.sandbox.program import Returned
 from grader.settings import Tolerances
 
 SMALLEST_USABLE_VARIANCE = 1e-12
@@ -48,9 +50,9 @@ def as_run(value: Any) -> list[Array]:
     return [*mixture, history.ravel()]
 
 
-def compare(case: Case, value: Any, expected: Any, tolerances: Tolerances) -> list[Quantity]:
+def compare(case: Case, outcome: Returned, expected: Any, tolerances: Tolerances) -> list[Quantity]:
     """`expected` is the key's value, a known mistake's, or what the student's other functions imply."""
-    single = tolerances.single_step
+    value, single = outcome.value, tolerances.single_step
     match case.function:
         case "e_step":
             return [Quantity("P", as_array(value, "P"), expected, single)]
@@ -75,8 +77,10 @@ def compare(case: Case, value: Any, expected: Any, tolerances: Tolerances) -> li
                 Quantity("history", history, wanted, tolerance, relative=not case.is_long),
             ]
     search = expected if isinstance(expected, ExpectedSearch) else ExpectedSearch.exactly(*expected)
-    for_values = tolerances.long_run if case.is_long else single * search.largest_value
-    return compare_search(value, search, case.sizes, for_values, _for_parameters(case, tolerances))
+    for_values = tolerances.long_run if case.is_long else single * search.scale
+    return compare_search(
+        contents_of(outcome, case.sizes.N), search, case.sizes, for_values, _for_parameters(case, tolerances)
+    )
 
 
 def _for_parameters(case: Case, tolerances: Tolerances) -> float:

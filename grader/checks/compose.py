@@ -9,7 +9,7 @@ from grader.checks.compare import as_array, as_number, as_parts, as_run
 from grader.checks.key import Case
 from grader.checks.lab import MIXTURE
 from grader.checks.quantity import Array, Malformed
-from grader.checks.search_result import ExpectedSearch
+from grader.checks.search_reader import ExpectedSearch
 from grader.sandbox.program import Failure, Returned
 
 Call = Callable[[str, Sequence[Any]], Returned | Failure]
@@ -114,7 +114,7 @@ class Composer:
         """The parameters are fixed by the way of fitting. An MDL may come from mdl or from a penalty."""
         _, max_order, p, iterations = self.case.sizes
         start = [np.full(max_order, 1 / max_order), self.case.arguments[2], np.array([np.eye(p)] * max_order)]
-        parameters, finals, pool, shortest, longest, moved = {}, {}, [], 0, 0, False
+        parameters, finals, pool, shortest, longest, moved = {}, [], [], 0, 0, False
         for M in range(max_order, 0, -1):
             mixture, history, values = fit(start)
             mdl = [self._number("mdl", end) for end in (start, mixture)]
@@ -122,7 +122,7 @@ class Composer:
             ends = [history[0], history[-1]] if history else likelihood
             penalties = np.array([self.case.penalties[M], *np.add(mdl, likelihood), *np.add(mdl, ends)])
             parameters[M] = mixture
-            finals[M] = np.array([mdl[1], *(penalties - likelihood[1]), *(penalties - ends[1])])
+            finals.append([mdl[1], *(penalties - likelihood[1]), *(penalties - ends[1])])
             pool += [*mdl, *values, *np.subtract.outer(penalties, history + likelihood).ravel()]
             # A faulty history can be short, and the student's code may drop its first entry as the start.
             shortest += min(iterations, max(len(values), len(history) - 1))
@@ -131,8 +131,9 @@ class Composer:
             if M > 1:
                 merged = self._get("merge_closest", lambda value: as_parts(value, MIXTURE), *mixture)
                 start = self._checked(merged, M - 1)
-        steps = {M: np.empty(0) for M in parameters}
-        return Composed(ExpectedSearch(parameters, finals, steps, np.array(pool), shortest, longest), moved)
+        return Composed(
+            ExpectedSearch(parameters, np.array(finals[::-1]), [], pool, shortest, longest), moved
+        )
 
 
 def _differ(one: Mixture, other: Mixture) -> bool:

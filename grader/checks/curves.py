@@ -8,7 +8,8 @@ import numpy as np
 from grader.checks.compare import as_run
 from grader.checks.judge import Judge, Verdict
 from grader.checks.quantity import Array, Malformed, Unreadable
-from grader.checks.search_result import ExpectedSearch, SearchReader
+from grader.checks.search_reader import ExpectedSearch, read_search
+from grader.checks.series import contents_of
 from grader.reports.overlays import ellipse_points
 from grader.result import Curves
 from grader.sandbox.program import Returned
@@ -22,7 +23,7 @@ def student_curves(judge: Judge) -> Curves:
         if verdict.case.is_long and isinstance(verdict.outcome, Returned):
             with suppress(Malformed, Unreadable):
                 if verdict.case.function == "estimate_order":
-                    curves |= _search(verdict, verdict.outcome.value, judge.tolerances.long_run)
+                    curves |= _search(verdict, verdict.outcome, judge.tolerances.long_run)
                 elif verdict.case.check != "run_em.never_decreases":
                     _add_run(curves, verdict, verdict.outcome.value)
     return curves
@@ -44,19 +45,20 @@ def _add_run(curves: Curves, verdict: Verdict, value: Any) -> None:
         ]
 
 
-def _search(verdict: Verdict, value: Any, tolerance: float) -> Curves:
+def _search(verdict: Verdict, outcome: Returned, tolerance: float) -> Curves:
     case = verdict.case
-    reader = SearchReader(value, ExpectedSearch.exactly(*case.expected), case.sizes, tolerance)
+    expected = ExpectedSearch.exactly(*case.expected)
+    reader = read_search(contents_of(outcome, case.sizes.N), expected, tolerance)
     curves: Curves = {}
     if trace := reader.likely_trace():
-        x, y = _by_iteration(trace.values, case.sizes.M, case.sizes.iterations, reader.steps_down)
+        x, y = _by_iteration(trace.values, case.sizes.M, case.sizes.iterations, np.array(expected.all_steps))
         curves["trace"] = [_line(x[x > 0], y[x > 0])]
         ends = y[
             np.searchsorted(x, case.sizes.iterations * np.arange(case.sizes.M, 0, -1)).clip(max=len(y) - 1)
         ]
-        curves["orders"] = [_line(reader.orders, ends)]
-    if found := reader.mdl_by_order():
-        curves["orders"] = [_line(reader.orders, found[1])]
+        curves["orders"] = [_line(expected.orders, ends)]
+    if found := reader.by_order:
+        curves["orders"] = [_line(expected.orders, found.values)]
     return curves
 
 

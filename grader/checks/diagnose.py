@@ -17,8 +17,8 @@ ARITHMETIC_ERROR = re.compile(
 def diagnose(
     verdicts: list[Verdict], known: list[KnownMistake], tolerances: Tolerances
 ) -> dict[str, KnownMistake]:
-    """The mistake behind each failed check of one function, where exactly one fits best."""
-    drawn = {v.case: v for v in verdicts if not v.case.label and v.status in ("passed", "failed")}
+    """The mistake behind each check of one function, where exactly one fits best."""
+    drawn = {verdict.case: verdict for verdict in verdicts}
     wrong = [case for case, verdict in drawn.items() if verdict.status == "failed"]
     ordinary = sorted(
         (c for c in drawn if not c.check.endswith(EDGE_CHECKS)), key=lambda case: case not in wrong
@@ -44,9 +44,9 @@ def diagnose(
         if all(matches(mistake, case) for case in ordinary)
     ]
     named = {}
-    for check in {verdict.case.check for verdict in verdicts if verdict.status == "failed"}:
+    for check in {case.check for case in drawn}:
         own = [case for case in drawn if case.check == check]
-        # Where only the handout's input failed, the function's other checks have to speak for this one.
+        # Where none of its own inputs failed here, the function's other checks have to speak for this one.
         evidence = {*own, *([] if set(own) & set(wrong) else drawn)}
         ranks = [
             ((len(matched), sum(mistake.outputs[case] is not None for case in matched)), mistake)

@@ -29,13 +29,13 @@ NUMPY_2 = Diagnosis(
 
 def check_results(judge: Judge, function: str, points: dict[str, float]) -> list[CheckResult]:
     verdicts = judge.verdicts[function]
-    has_failed = any(verdict.status == "failed" for verdict in verdicts)
-    named = diagnose(verdicts, judge.key.mistakes[function], judge.tolerances) if has_failed else {}
+    evidence = judge.diagnostic_verdicts(function)
+    named = diagnose(evidence, judge.key.mistakes[function], judge.tolerances) if evidence else {}
     results = []
     for check in (check for check in judge.key.checks if check.function == function):
         own = [verdict for verdict in verdicts if verdict.case.check == check.id]
         result = _result(judge, check, own, points[check.id.partition(".")[2]])
-        if check.id in named:
+        if check.id in named and result.status == "failed":
             result.mistake, result.diagnosis = named[check.id].id, named[check.id].diagnosis
         elif result.status == "failed" and REMOVED_FROM_NUMPY.search(result.message):
             result.mistake, result.diagnosis = "removed_numpy_name", NUMPY_2

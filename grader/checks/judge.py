@@ -42,7 +42,7 @@ def verdict_on(case: Case, outcome: Outcome, expected: Any, tolerances: Toleranc
     if isinstance(outcome, Failure):
         return Verdict(case, outcome, "review" if needs_a_person(outcome) else "failed")
     try:
-        quantities = compare(case, outcome.value, expected, tolerances)
+        quantities = compare(case, outcome, expected, tolerances)
     except Malformed as error:
         return Verdict(case, outcome, "failed", problem=str(error))
     except Unreadable as error:
@@ -71,6 +71,26 @@ class Judge:
         statuses = {verdict.status for verdict in verdicts}
         if "blocked" in statuses and "failed" not in statuses and self._has_right_logic(function):
             verdicts[:] = [replace(v, status="carried") if v.status == "blocked" else v for v in verdicts]
+
+    def diagnostic_verdicts(self, function: str) -> list[Verdict]:
+        """The function's answers where the known mistakes' are known, less those that a lower fault explains."""
+        drawn = [verdict for verdict in self.verdicts[function] if not verdict.case.label]
+        cases = self.key.cases_for_diagnosis(function)
+        failures = {v.outcome.kind for v in drawn if isinstance(v.outcome, Failure)}
+        if failures - {"error"} or not any(verdict.status == "failed" for verdict in drawn):
+            return []
+        if drawn[0].case is not cases[0]:
+            if self._keeps_state(function):
+                self.student.program.start_afresh()
+            outcomes = [self.student.call(function, case.arguments) for case in cases]
+            again = [
+                verdict_on(c, o, c.expected, self.tolerances) for c, o in zip(cases, outcomes, strict=True)
+            ]
+            drawn = [
+                new if old.status in ("passed", "failed") else old
+                for old, new in zip(drawn, again, strict=True)
+            ]
+        return [verdict for verdict in drawn if verdict.status in ("passed", "failed")]
 
     def at_fault(self, function: str, status: Status = "failed") -> list[str]:
         """The functions below this one that have a case with the status."""
@@ -138,13 +158,12 @@ class Judge:
             line = self.submission.locate(*outcome.frames[-1][:2]).code
             if outcome.message.startswith("AssertionError") or line.startswith("raise "):
                 return True
-        for function in faulty:
-            first = self.verdicts[function][0]
-            again = self.student.call(function, first.case.arguments)
-            values = [wire.encode(o.value) for o in (first.outcome, again) if isinstance(o, Returned)]
-            if len(set(values)) > 1:
-                return True
-        return False
+        return any(map(self._keeps_state, faulty))
+
+    def _keeps_state(self, function: str) -> bool:
+        first = self.verdicts[function][0]
+        again = self.student.call(function, first.case.arguments)
+        return len({wire.encode(o.value) for o in (first.outcome, again) if isinstance(o, Returned)}) > 1
 
     def _has_right_logic(self, function: str) -> bool:
         drawn = [verdict for verdict in self.verdicts[function] if not verdict.case.label]

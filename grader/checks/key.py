@@ -1,6 +1,5 @@
 """The answer key: inputs, expected values, and what each known mistake returns. Plain data throughout."""
 
-import io
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -46,16 +45,16 @@ class KnownMistake(NamedTuple):
 
 
 class Key:
-    """Holds its three parts encoded, so that it is cheap to store and send, and decodes each on first use."""
+    """Holds its parts encoded, so that it is cheap to store and send, and decodes each on first use.
+
+    Points rest on the private checks, where there are any. Mistakes are always named on the public
+    ones, so a student and a marker see the same diagnosis, and a new seed costs little.
+    """
 
     def __init__(self, parts: dict[str, bytes]) -> None:
         self.parts = parts
 
-    def _decode(self, part: str) -> Any:
-        return wire.read(io.BytesIO(self.parts[part]), trusted=True)
-
-    @cached_property
-    def checks(self) -> list[Check]:
+    def _checks(self, part: str) -> list[Check]:
         return [
             Check(
                 check["id"],
@@ -64,23 +63,35 @@ class Key:
                 check["tested"],
                 [Case(check["id"], **case) for case in check["cases"]],
             )
-            for check in self._decode("checks")
+            for check in wire.decode(self.parts[part])
         ]
+
+    @cached_property
+    def public_checks(self) -> list[Check]:
+        return self._checks("public_checks")
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        return self._checks("private_checks") if "private_checks" in self.parts else self.public_checks
 
     def cases(self, function: str) -> list[Case]:
         return [case for check in self.checks if check.function == function for case in check.cases]
 
+    def cases_for_diagnosis(self, function: str) -> list[Case]:
+        checks = [check for check in self.public_checks if check.function == function]
+        return [case for check in checks for case in check.cases if not case.label]
+
     @cached_property
     def mistakes(self) -> dict[str, list[KnownMistake]]:
         known = {}
-        for function, variants in self._decode("mistakes").items():
-            drawn = [case for case in self.cases(function) if not case.label]
+        for function, variants in wire.decode(self.parts["mistakes"]).items():
+            cases = self.cases_for_diagnosis(function)
             known[function] = [
-                KnownMistake(mistake_id, Diagnosis(*wording), dict(zip(drawn, outputs, strict=True)))
+                KnownMistake(mistake_id, Diagnosis(*wording), dict(zip(cases, outputs, strict=True)))
                 for mistake_id, wording, outputs in variants
             ]
         return known
 
     @cached_property
     def handout(self) -> dict[str, Any]:
-        return dict(self._decode("handout"))
+        return dict(wire.decode(self.parts["handout"]))

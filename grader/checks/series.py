@@ -2,34 +2,41 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import compress
+from typing import Any
 
 import numpy as np
 
 from grader.checks.quantity import Array, Unreadable, is_numeric
 from grader.sandbox.confined.plain import OPAQUE
+from grader.sandbox.program import Returned
 
 EVERY = "*"
 MAX_RECORD_FIELDS = 12
 MAX_STEPS = 300_000
-MAX_NUMBERS = 30_000_000
+MAX_NUMBERS = 100_000  # the Step 10 search holds about 500, or 7,000 with every iterate
+MAX_DIMENSION = 4
 Path = tuple[str | int, ...]
+Nodes = list[tuple[int | None, Any]]  # each with the number in the key above it
 
 
-class Series(NamedTuple):
+@dataclass(eq=False)
+class Series:
     path: Path  # keys and positions from the top, with EVERY for each level that was gathered
     values: Array
     labels: list[int | None]  # for single numbers: the number in the key above each
-    column: bool = False  # one slice of arrays that hold several things
+    is_slice: bool = False  # a row or column of arrays that hold several things
 
-    @property
+    @cached_property
     def name(self) -> str:
         """The innermost key."""
         return next((step.lower() for step in self.path[::-1] if isinstance(step, str) and step != EVERY), "")
 
-    @property
+    @cached_property
     def is_whole_numbers(self) -> bool:
-        return bool((self.values == np.round(self.values)).all())
+        return float(self.values[0]).is_integer() and bool((self.values == np.round(self.values)).all())
 
     def overlaps(self, other: "Series") -> bool:
         return len(self.path) == len(other.path) and all(
@@ -37,82 +44,119 @@ class Series(NamedTuple):
         )
 
 
-def all_series(result: Any, shortest: int, num_samples: int) -> list[Series]:
-    """Padding (None, NaN, infinity, 0) is dropped, and so are arrays with an entry for each sample."""
-    found: list[Series] = []
-    steps = numbers = 0
+class Contents:
+    """A result taken apart. Arrays with an entry for each sample, such as Y and P, are left out."""
 
-    def add(path: Path, parts: list[Any], labels: list[int | None], column: bool = False) -> None:
-        nonlocal numbers
-        values = (
-            np.concatenate([np.ravel(part) for part in parts]) if column or not labels else np.array(parts)
+    def __init__(self, result: Any, num_samples: int) -> None:
+        self.result, self._num_samples = result, num_samples
+        self._steps = self._numbers_seen = 0
+
+    def _is_wanted(self, node: Any) -> bool:
+        return type(node) is float or (
+            isinstance(node, np.ndarray) and node.shape[:1] != (self._num_samples,)
         )
-        numbers += values.size
-        if values.size >= shortest:
-            kept = np.isfinite(values) & (values != 0)
-            labels = [label for label, keep in zip(labels, kept, strict=False) if keep]
-            found.append(Series(path, values[kept], labels, column))
 
-    def visit(nodes: list[tuple[int | None, Any]], path: Path) -> None:
-        nonlocal steps
-        nodes = [(label, link) for label, node in nodes for link in _chain(node)]
-        steps += len(nodes)
-        if steps > MAX_STEPS or numbers > MAX_NUMBERS:
+    @cached_property
+    def leaves(self) -> list[tuple[str, Any]]:
+        return list(leaves(self.result))
+
+    @cached_property
+    def numbers(self) -> Array:
+        parts = [leaf for _, leaf in self.leaves if self._is_wanted(leaf)]
+        numbers = np.concatenate([*parts, np.zeros(MAX_DIMENSION**2)], axis=None)
+        if len(numbers) > MAX_NUMBERS:
             raise Unreadable("it is too large to search")
-        numeric = [(label, node) for label, node in nodes if _is_wanted(node, num_samples)]
-        arrays = [node for _, node in numeric if isinstance(node, np.ndarray)]
-        if numeric:
-            add(path, [node for _, node in numeric], [] if arrays else [label for label, _ in numeric])
-        if sum(array.size for array in arrays) >= 2 * shortest:
-            for parts in _slices(arrays):
-                add(path, parts, [], column=True)
+        return np.where(np.isfinite(numbers), numbers, 1e300)
 
-        groups: dict[str | int, list[tuple[int | None, Any]]] = {}
+    @cached_property
+    def _groups(self) -> list[tuple[Path, Nodes]]:
+        return list(self._gather([(None, self.result)], ()))
+
+    @cached_property
+    def whole_series(self) -> list[Series]:
+        found = []
+        for path, nodes in self._groups:
+            labels = [label for label, node in nodes if type(node) is float]
+            found += self._series(
+                path, [node for _, node in nodes], labels if len(labels) == len(nodes) else []
+            )
+        return found
+
+    @cached_property
+    def all_series(self) -> list[Series]:
+        found = list(self.whole_series)
+        for path, nodes in self._groups:
+            for parts in _slices([node for _, node in nodes if isinstance(node, np.ndarray)]):
+                found += self._series(path, parts, [], is_slice=True)
+        return found
+
+    def _series(
+        self, path: Path, parts: list[Any], labels: list[int | None], is_slice: bool = False
+    ) -> list[Series]:
+        """Padding (NaN, infinity, 0) is dropped, and a single number is no series."""
+        if len(parts) == 1 and np.size(parts[0]) < 2:
+            return []
+        values = np.concatenate(parts, axis=None)
+        self._numbers_seen += len(values)
+        if self._numbers_seen > 30 * MAX_NUMBERS:
+            raise Unreadable("it is too large to search")
+        kept = np.isfinite(values) & (values != 0)
+        labels = list(compress(labels, kept))
+        return [Series(path, values[kept], labels, is_slice)] if kept.any() else []
+
+    def _gather(self, nodes: Nodes, path: Path) -> Iterator[tuple[Path, Nodes]]:
+        """The numbers at each path. A list is taken both as a sequence and, if short, as a record."""
+        self._steps += len(nodes)
+        if self._steps > MAX_STEPS:
+            raise Unreadable("it is too large to search")
+        if numeric := [(label, node) for label, node in nodes if self._is_wanted(node)]:
+            yield path, numeric
+        groups: dict[str | int, Nodes] = {}
         for label, node in nodes:
             if isinstance(node, list):
                 groups.setdefault(EVERY, []).extend((label, item) for item in node)
                 for position, item in enumerate(node if len(node) <= MAX_RECORD_FIELDS else []):
                     groups.setdefault(position, []).append((label, item))
             elif isinstance(node, dict):
-                for key, item in node.items():
+                for key, item in (pair for link in _chain(node) for pair in link.items()):
                     order = _number_in(key)
                     step = key if order is None else EVERY
                     groups.setdefault(step, []).append((label if order is None else order, item))
         for step, group in groups.items():
-            visit(group, (*path, step))
-
-    visit([(None, result)], ())
-    return found
+            yield from self._gather(group, (*path, step))
 
 
-def _chain(node: Any) -> Iterator[Any]:
+@lru_cache(8)
+def contents_of(outcome: Returned, num_samples: int) -> Contents:
+    """One result is compared with the key, with compositions and with each known mistake."""
+    return Contents(outcome.value, num_samples)
+
+
+def _chain(node: dict[Any, Any]) -> Iterator[dict[Any, Any]]:
     """A record that holds the next record of its own kind is a list in disguise."""
-    if isinstance(node, dict) and len(node) > 2 and not any(isinstance(key, int) for key in node):
+    if len(node) > 2:
         for key, item in node.items():
-            if isinstance(item, dict) and item.keys() == node.keys():
+            if isinstance(item, dict) and isinstance(key, str) and item.keys() == node.keys():
                 yield {name: value for name, value in node.items() if name != key}
                 yield from _chain(item)
                 return
     yield node
 
 
-def _is_wanted(node: Any, num_samples: int) -> bool:
-    return type(node) is float or (isinstance(node, np.ndarray) and node.shape[:1] != (num_samples,))
-
-
 def _slices(arrays: list[Array]) -> Iterator[list[Array]]:
     """Rows and columns, since tuples such as (iteration, order, value) arrive stacked."""
-    dimensions = max(array.ndim for array in arrays)
+    dimensions = max((array.ndim for array in arrays), default=0)
     alike = [array for array in arrays if array.ndim == dimensions]
     for axis in range(dimensions if dimensions <= 3 else 0):
         lengths = [array.shape[axis] for array in alike]
-        if max(lengths) <= MAX_RECORD_FIELDS and (dimensions > 1 or len(alike) > 1):
+        if 1 < max(lengths) <= MAX_RECORD_FIELDS and (dimensions > 1 or len(alike) > 1):
             for index in range(min(lengths)):
                 yield [array[(slice(None),) * axis + (index,)] for array in alike]
     if dimensions == 2 and len(alike) == 1:
         yield [alike[0].T]
 
 
+@lru_cache(1024)
 def _number_in(key: str | int) -> int | None:
     """3, "3", "M=3" and "(3, 0)" all number their entry."""
     if isinstance(key, int):

@@ -42,7 +42,7 @@ class Failure:
     frames: tuple[Frame, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Returned:
     value: Any
     seconds: float
@@ -142,6 +142,10 @@ class Program:
             if outcome.kind == "timeout":
                 return Failure("timeout", f"{seconds:.0f}", outcome.frames)
         return outcome
+
+    def start_afresh(self) -> None:
+        """The next call meets none of the state that earlier ones left."""
+        self._stop()
 
     def _exchange(self, request: Any, seconds: float) -> Any:
         assert self._process

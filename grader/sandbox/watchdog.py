@@ -57,9 +57,10 @@ class Watchdog:
                     if max(counters.write_bytes, getattr(counters, "write_chars", 0)) > MAX_WRITTEN_BYTES:
                         self._kill("output")
                 # The address-space limit comes first where there is one; preloaded libraries get headroom.
-                if process.memory_info().rss > self.memory_bytes + (512 << 20):
-                    self._kill("memory")
-                elif process.num_threads() > MAX_THREADS:
+                if (
+                    process.memory_info().rss > self.memory_bytes + (512 << 20)
+                    or process.num_threads() > MAX_THREADS
+                ):
                     self._kill("memory")
                 elif self.budget_seconds < 0:
                     self._kill("budget")

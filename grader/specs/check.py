@@ -1,7 +1,7 @@
 """Finds each function's specification in a submission, and gives credit for each of its three parts."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from grader.intake.submission import REPORTS, Submission
@@ -13,6 +13,7 @@ from grader.specs.labels import template_prompts, without_todo
 from grader.specs.models import Gap, Passage, Role, Specification
 from grader.specs.purpose import purpose_gaps
 from grader.specs.sections import TITLES, docstring_blocks, passages, read_docstring, read_document
+from grader.specs.shapes import shapes_in
 
 PARTS: dict[str, tuple[str, tuple[Role, ...]]] = {
     "purpose": ("says what it does, with its equations", ("purpose", "prose")),
@@ -20,7 +21,10 @@ PARTS: dict[str, tuple[str, tuple[Role, ...]]] = {
     "invariants": ("states invariants of the output", ("invariants",)),
 }
 MAX_CHARACTERS = 300_000  # of all documents together; a full set of specifications has about 6,000
-MAX_PASSAGES = 200  # for one function
+MAX_DOCSTRING_CHARACTERS = 30_000
+MAX_CANDIDATES = 10  # for one function
+MAX_PASSAGES = 200  # likewise
+ON_TOPIC = re.compile("|".join([*TITLES.values(), "covariances"]), re.IGNORECASE)
 
 
 class CodeFacts(NamedTuple):
@@ -39,37 +43,67 @@ class Reading(NamedTuple):
         return sum(not gaps for gaps in self.gaps.values())
 
 
-def find_specifications(submission: Submission, outline: Outline) -> tuple[list[Specification], list[str]]:
-    """Every candidate, and the documents that may hold specifications but could not be read for them."""
-    specs: list[Specification] = []
-    shared: list[Passage] = []
-    unread = submission.of_this_lab(REPORTS)
-    room = MAX_CHARACTERS
-    for path, text in sorted(submission.documents().items(), key=lambda item: len(item[1])):
-        topics = sum(
-            bool(re.search(title, text[:MAX_CHARACTERS], re.IGNORECASE)) for title in TITLES.values()
+class Sources:
+    """The places in a submission where specifications may be."""
+
+    def __init__(self, submission: Submission, outline: Outline) -> None:
+        self.outline = outline
+        self.unread = submission.of_this_lab(REPORTS)
+        self._texts: dict[str, str] = {}
+        self._specs: list[Specification] = []
+        self._shared: list[Passage] = []
+        room = MAX_CHARACTERS
+        for path, text in sorted(submission.documents().items(), key=lambda item: len(item[1])):
+            if not ON_TOPIC.search(text):
+                continue
+            room -= len(text)
+            if room < 0:
+                self.unread.append(path)
+                continue
+            found, rest = read_document(path, text)
+            self._texts[path] = text
+            self._specs += found
+            self._shared += rest
+            if not found and re.search(r"(?i)spec", path) and len(shapes_in(text[:3000])) > 3:
+                self.unread.append(path)
+
+    def candidates(self, function: str) -> Iterator[Specification]:
+        """Documents first, then the docstring."""
+        for spec in [spec for spec in self._specs if spec.function == function][:MAX_CANDIDATES]:
+            yield _with_shared(spec, self._shared)
+        definition = self.outline.functions.get(function)
+        if definition and definition.docstring.strip():
+            file, text = definition.files[0], definition.docstring[:MAX_DOCSTRING_CHARACTERS]
+            in_module = [
+                passage
+                for path, line, about_module in self.outline.module_docstrings
+                if path == file
+                for passage in passages(docstring_blocks(about_module[:MAX_DOCSTRING_CHARACTERS], line), "")
+            ]
+            yield _with_shared(
+                read_docstring(function, file, definition.docstring_line, text), in_module + self._shared
+            )
+
+    def doubtful(self, function: str) -> list[str]:
+        """Documents that may hold the function's specification, though none was made out in them."""
+        signs = re.compile(
+            rf"^(#.*|\W*(\w+\W+){{0,3}})\b{function}\b(\W*$|\W*\(Y)", re.MULTILINE | re.IGNORECASE
         )
-        if not topics and not re.search(r"(?i)covariances", text):
-            continue
-        room -= len(text)
-        found, rest = read_document(path, text) if room >= 0 else ([], [])
-        specs += found
-        shared += rest
-        if room < 0 or (not found and topics > 3 and re.search(r"(?i)\bspec", path)):
-            unread.append(path)
-    for function, definition in outline.functions.items():
-        if definition.docstring.strip():
-            text = definition.docstring[: MAX_CHARACTERS // 10]
-            specs.append(read_docstring(function, definition.files[0], definition.docstring_line, text))
-    in_modules = [
-        p
-        for _, line, text in outline.module_docstrings
-        for p in passages(docstring_blocks(text[: MAX_CHARACTERS // 10], line), "")
-    ]
-    for spec in specs:
-        spec.passages = spec.passages[:MAX_PASSAGES]
-        spec.shared = (shared + in_modules * spec.is_docstring)[:MAX_PASSAGES]
-    return specs, unread
+        has_one = any(spec.function == function for spec in self._specs)
+        titled = (
+            path
+            for path, text in self._texts.items()
+            if any(
+                signs.match(row[:200])
+                for row in text.split("\n")
+                if function in row.lower() and not re.search(r"(?i)\b(as|in|of|by|see|calls?)\b", row[:60])
+            )
+        )
+        return self.unread + ([] if has_one else list(titled))
+
+
+def _with_shared(spec: Specification, shared: list[Passage]) -> Specification:
+    return spec.model_copy(update={"passages": spec.passages[:MAX_PASSAGES], "shared": shared[:MAX_PASSAGES]})
 
 
 def read(spec: Specification, facts: CodeFacts) -> Reading:
@@ -100,12 +134,12 @@ def spec_checks(
     functions: Iterable[str],
     points: dict[str, float],
 ) -> list[CheckResult]:
-    specs, unread = find_specifications(submission, outline)
+    sources = Sources(submission, outline)
     results = []
     for function in functions:
-        candidates = sorted((s for s in specs if s.function == function), key=lambda spec: spec.is_docstring)
+        unread = sources.doubtful(function)
         readings = []
-        for spec in candidates[:10]:
+        for spec in sources.candidates(function):
             readings.append(read(spec, facts))
             if readings[-1].parts_passed == len(PARTS):
                 break

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection
 
 from grader.specs.interface import GIVES, SCALAR, sentences
-from grader.specs.shapes import shapes_in
 from grader.specs.models import Gap, Specification
+from grader.specs.shapes import shapes_in
 
 ONE = r"(?:1(?:\.0)?|one|unity)\b(?![.e]\d|e-)"
 SUM = r"(?:sum|add|total)(?:s|ming|ing|ling|med)?\b"

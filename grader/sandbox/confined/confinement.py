@@ -49,13 +49,25 @@ class Confinement:
             readable = [*paths.python_libraries(hidden), *paths.shared_libraries()]
             readable += map(Path, [*paths.MACHINE_FILES, "/sys/devices/system/cpu"])
             readable = list({path.resolve() for path in readable if path.exists()})
-            self.folders = [str(path) for path in readable if path.is_dir()]
-            self.files = [str(path) for path in readable if not path.is_dir()]
+            # Landlock's layers intersect. The one with hundreds of rules is built once and opens every
+            # scratch folder. Each worker adds a coarse one that closes all but its own.
+            self.shared_layer = self._ruleset(readable, folder)
+            self.coarse = list({path if path.parent in folder.parents else path.parent for path in readable})
         elif self.filter and os.geteuid() == 0 and _may_chroot():
             self.jail = folder / "jail"
             paths.build_jail(self.jail, hidden)
             self.scratch_parent = self.jail / "scratch"
             self.scratch_parent.mkdir(0o711)
+
+    def _ruleset(self, readable: list[Path], writable: Path) -> Any:
+        ctypes.set_errno(0)  # the binding takes a stale errno for a failure
+        access, rules = self.landlock.FSAccess, self.landlock.Ruleset()
+        rules.allow(*paths.library_search_path(), rules=access.READ_DIR)
+        for path in readable:
+            rules.allow(path, rules=access.READ_FILE | (access.READ_DIR if path.is_dir() else 0))
+        rules.allow(*paths.DEVICES, rules=access.READ_FILE | access.WRITE_FILE)
+        rules.allow(writable)
+        return rules
 
     @property
     def layers(self) -> list[str]:
@@ -80,15 +92,9 @@ class Confinement:
         os.chdir(scratch)
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)  # a change of user clears it
         if self.landlock:
-            ctypes.set_errno(0)  # the binding takes a stale errno for a failure
-            access = self.landlock.FSAccess
-            rules = self.landlock.Ruleset()
-            rules.allow(*paths.library_search_path(), rules=access.READ_DIR)
-            rules.allow(*self.folders, rules=access.READ_FILE | access.READ_DIR)
-            rules.allow(*self.files, rules=access.READ_FILE)
-            rules.allow(*paths.DEVICES, rules=access.READ_FILE | access.WRITE_FILE)
-            rules.allow(scratch)
-            rules.apply()
+            own_layer = self._ruleset(self.coarse, scratch)
+            self.shared_layer.apply()
+            own_layer.apply()
         if self.filter:
             self.filter.load()
         return scratch

@@ -72,14 +72,14 @@ def _become_worker(channel: int, confinement: Confinement, scratch: Path, memory
     try:
         os.setpgid(0, 0)
         worker.detach_standard_streams(os.open(os.devnull, os.O_RDWR))
-        os.closerange(3, channel)
-        os.closerange(channel + 1, 1024)
         incoming, outgoing = os.fdopen(channel, "rb"), os.fdopen(channel, "wb", closefd=False)
         try:
             scratch = confinement.apply(scratch, memory_bytes)
         except OSError as error:
             os.write(channel, wire.encode(str(error)))
             raise
+        os.closerange(3, channel)
+        os.closerange(channel + 1, 1024)
         os.write(channel, wire.encode(os.getpid()))
         worker.serve(incoming, outgoing, scratch)
     finally:

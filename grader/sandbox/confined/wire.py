@@ -6,6 +6,7 @@ decoded, so a hostile message is at worst wrong.
 
 from __future__ import annotations
 
+import io
 import json
 import math
 import struct
@@ -38,6 +39,11 @@ def encode(message: Any) -> bytes:
     structure = json.dumps(tag(message)).encode()
     numbers = b"".join(blocks)
     return HEADER.pack(len(structure), len(numbers)) + structure + numbers
+
+
+def decode(data: bytes) -> Any:
+    """For bytes that the grader encoded itself."""
+    return read(io.BytesIO(data), trusted=True)
 
 
 def oversized(header: bytes) -> bool:
