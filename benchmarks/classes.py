@@ -27,7 +27,8 @@ EXPERIMENTS = """
 
 import matplotlib.pyplot as plt
 rng = np.random.default_rng(0)
-y = np.array([[2, 2], [-2, -2], [5.5, 2]])[rng.choice(3, 500, p=[0.4, 0.4, 0.2])] + rng.standard_normal((500, 2))
+labels = rng.choice(3, 500, p=[0.4, 0.4, 0.2])
+y = np.array([[2, 2], [-2, -2], [5.5, 2]])[labels] + rng.standard_normal((500, 2))
 for s in range(6):
     plt.plot(run_em(y, *initial_mixture(y[s : s + 3]), 20)[3])
 plt.show()

@@ -132,7 +132,8 @@ def main(solutions: list[Path]) -> None:
             counts["  of the caught, blocking other functions"] += bool(functions_with(result, "blocked"))
             if not is_right:
                 print(
-                    f"{solution.parent.name}:{mutant.line} {mutant.change}: failed {failed}, review {doubtful}"
+                    f"{solution.parent.name}:{mutant.line} {mutant.change}: failed {failed}, "
+                    f"review {doubtful}"
                 )
         with multiprocessing.Pool() as pool:
             differences = pool.map(functions_that_differ, [(source, mutant.source) for mutant in survivors])

@@ -54,7 +54,8 @@ def main(corpus: Path) -> None:
             counts[f"defect, {outcome}"] += 1
             if outcome != "found":
                 print(
-                    f"{defect['base']}: {defect['function']} {defect['kind']} {outcome}: {defect['new'][:200]!r}"
+                    f"{defect['base']}: {defect['function']} {defect['kind']} {outcome}: "
+                    f"{defect['new'][:200]!r}"
                 )
     for outcome, count in sorted(counts.items()):
         print(f"{count:4} {outcome}")

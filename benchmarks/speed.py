@@ -118,7 +118,8 @@ def compare(work: Path) -> None:
         rounds=15,
     )
     print(
-        f"one submission: pytest {theirs:.3f} s, verdict {ours:.3f} s, ratio {ours / theirs:.2f}; --help {usage:.3f} s"
+        f"one submission: pytest {theirs:.3f} s, verdict {ours:.3f} s, "
+        f"ratio {ours / theirs:.2f}; --help {usage:.3f} s"
     )
 
 
@@ -137,7 +138,8 @@ def scale(work: Path) -> None:
         each = 1000 * (time.perf_counter() - started) / size
         rerun = batch(source, cold=False)
         print(
-            f"{size} submissions: {each:.1f} ms each, peak {peak >> 20} MB; rerun with the class page {rerun:.2f} s"
+            f"{size} submissions: {each:.1f} ms each, "
+            f"peak {peak >> 20} MB; rerun with the class page {rerun:.2f} s"
         )
 
 

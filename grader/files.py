@@ -6,15 +6,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from charset_normalizer import from_bytes
+
 from grader.errors import GraderError
 
+ENCODINGS = ["utf_8", "cp1252", "latin_1", "utf_16"]  # the last is chosen by its byte order mark
 PARTIAL_SUFFIX = ".partial"
 
 
 def decode(data: bytes) -> str:
-    from ftfy import guess_bytes  # late: it is slow to import, and --help never needs it
-
-    return guess_bytes(data)[0].removeprefix("\ufeff")
+    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+    # The library's own ranking takes the × of a shape for a sign of garbled text.
+    return str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding)))
 
 
 @contextmanager

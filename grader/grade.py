@@ -92,7 +92,8 @@ def _notes(submission: Submission, student: Student) -> list[str]:
     if script_code:
         more = f" and {len(script_code) - MAX_SKIPPED_SHOWN} more" * (len(script_code) > MAX_SKIPPED_SHOWN)
         notes.append(
-            f"Top-level script code was skipped, at no cost: {'; '.join(script_code[:MAX_SKIPPED_SHOWN])}{more}. "
+            "Top-level script code was skipped, "
+            f"at no cost: {'; '.join(script_code[:MAX_SKIPPED_SHOWN])}{more}. "
             'Code under `if __name__ == "__main__":` does not run when a file is imported.'
         )
     errors = [(file, line, error) for file, line, error in skipped if error]

@@ -34,9 +34,9 @@ def grade_path(
     if submission.refusal:
         raise GraderError(f"Cannot grade {path}: {submission.refusal}.")
     key = public_key()
-    _ = sandbox.layers  # an interpreter that cannot start is reported here, with its reason
     # The validator loads while the judge would otherwise wait for student code.
     threading.Thread(target=import_module, args=["grader.specs.check"]).start()
+    _ = sandbox.layers  # an interpreter that cannot start is reported here, with its reason
     return grade(submission, key, settings, sandbox.client, only)
 
 
@@ -45,7 +45,7 @@ def write_outputs(graded: Graded, path: Path, out: Path, echo: Callable[[str], N
     from grader.reports.html import SIGNATURE, render_report
 
     result = graded.result
-    outputs = {
+    outputs: dict[str, tuple[str, str | bytes]] = {
         "report.html": (SIGNATURE, render_report(result, graded.curves, backdrops())),
         "result.json": ('"max_score"', to_json(result)),
         "junit.xml": ('<testsuite name="lab6"', ci.junit(result)),

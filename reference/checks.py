@@ -40,6 +40,7 @@ def _problems(draw: Draw) -> Inputs:
 def _far_problems(draw: Draw) -> Inputs:
     yield draw.far_problem(4, 2, 80)
     yield draw.far_problem(5, 3, 500)
+    yield draw.problem(6, 3)  # far points dwarf other errors, which would otherwise show only for some seeds
 
 
 def _other_dimensions(draw: Draw) -> Inputs:
@@ -94,7 +95,8 @@ def hard_labels(draw: Draw) -> Inputs:
     With P made of zeros and ones, the result is each class's fraction, sample mean and sample covariance.
     """
     yield Handout("the Step 4 data with its true labels", (STEP4, np.eye(3)[LABELS]))
-    yield draw.problem(12, 3)[0] + 1, np.eye(3)[draw.rng.permutation([0] * 3 + [1] * 5 + [2] * 4)]
+    P = np.eye(3)[draw.rng.permutation([0] * 3 + [1] * 5 + [2] * 4)]
+    yield draw.data_for(P), P
 
 
 @check("m_step.values")
@@ -124,9 +126,10 @@ def single_point(draw: Draw) -> Inputs:
 
     The last component owns one sample. Its covariance must be positive definite, or its density is infinite.
     """
-    Y = draw.problem(9, 2)[0] + 1
+    P = np.eye(3)[[0, 1, 0, 0, 1, 0, 1, 0, 2]]
+    Y = draw.data_for(P)
     Y[-1] = draw.rng.choice([-0.5, -0.25, 0.25, 0.5], 2)  # exact in float32, so (8) cancels exactly
-    yield Y, np.eye(3)[[0, 1, 0, 0, 1, 0, 1, 0, 2]]
+    yield Y, P
 
 
 @check("m_step.dimensions")
@@ -147,6 +150,7 @@ def single_gaussian(draw: Draw) -> Inputs:
     """
     yield Handout("the Step 4 data", (STEP4, *lab6.m_step(STEP4, np.ones((len(STEP4), 1)))))
     yield draw.problem(4, 1)
+    yield draw.problem(9, 1)
 
 
 @check("log_likelihood.values")
@@ -266,7 +270,7 @@ def mdl_far_points(draw: Draw) -> Inputs:
 
     At the last two samples every density underflows to zero unless it is kept as a logarithm.
     """
-    yield draw.far_problem(5, 3, 80)
+    yield from _far_problems(draw)
 
 
 @check("mdl.dimensions")

@@ -54,7 +54,7 @@ def generate(reading: Reading = READINGS[0]) -> tuple[Array, NDArray[np.int64]]:
 
     labels = rng.choice(3, size=NUM_SAMPLES, p=TRUE_WEIGHTS)
     if reading.draw_order == BY_SAMPLE:
-        for n, label in enumerate(labels):
+        for n, label in enumerate(labels.tolist()):
             Y[n] = draw(label)
     else:
         for label in range(3):

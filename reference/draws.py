@@ -59,15 +59,20 @@ class Draw:
         covariances = np.round((covariances + covariances.mT) / 2, 2)
         return self.shares(M), np.round(1.5 + spread * self.rng.standard_normal((M, p)), 2), covariances
 
-    def samples(self, N: int, mixture: Mixture) -> Array:
+    def samples(self, N: int, mixture: Mixture, reach: float = np.inf) -> Array:
+        """`reach` bounds a sample's distance from its mean, in standard deviations."""
         _, means, covariances = mixture
         labels = self.rng.permutation(np.arange(N) % len(means))
-        noise = np.linalg.cholesky(covariances)[labels] @ self.rng.standard_normal((N, means.shape[1], 1))
+        z = self.rng.standard_normal((N, means.shape[1], 1))
+        noise = np.linalg.cholesky(covariances)[labels] @ (
+            z / np.maximum(np.linalg.norm(z, axis=1, keepdims=True) / reach, 1)
+        )
         return np.asarray(np.round(means[labels] + noise[:, :, 0], 2))
 
     def problem(self, N: int, M: int, p: int = 2) -> Problem:
+        """No density is tiny, so that a fault of the log domain shows only where it is looked for."""
         mixture = self.mixture(M, p)
-        return self.samples(N, mixture), *mixture
+        return self.samples(N, mixture, reach=1.5), *mixture
 
     def far_problem(self, N: int, M: int, distance: float) -> Problem:
         """The last two samples are far away, and each clearly belongs to another component."""
@@ -84,9 +89,15 @@ class Draw:
         return until(attempt)
 
     def soft_assignments(self, N: int, M: int, p: int = 2) -> tuple[Array, Array]:
-        Y = self.samples(N, self.mixture(M, p))
         proportions = self.rng.dirichlet(6 * self.shares(M), N)
-        return Y + 1, np.asarray(2 + self.rng.multinomial(64 - 2 * M, proportions)) / 64
+        P = np.asarray(2 + self.rng.multinomial(64 - 2 * M, proportions)) / 64
+        return self.data_for(P, p), P
+
+    def data_for(self, P: Array, p: int = 2) -> Array:
+        """Scaled to a largest covariance of 3, so that no likely ridge lies near the tolerance."""
+        Y = self.samples(len(P), self.mixture(P.shape[1], p))
+        Y -= Y.mean(axis=0)
+        return np.asarray(np.round(2.5 + Y * np.sqrt(3 / lab6.m_step(Y, P)[2].max()), 2))
 
     def em_run(self, N: int, M: int, p: int, iterations: int) -> tuple[Array, Array, Array, Array, int]:
         """A poor start, from which every one of the first iterations makes visible progress."""
@@ -136,13 +147,16 @@ class Draw:
 
     def search(self, N: int, max_order: int, p: int, iterations: int) -> tuple[Array, int, Array, int]:
         def attempt() -> tuple[Array, int, Array, int] | None:
-            weights, means, covariances = self.mixture(2, p, spread=0.5)
-            means[0] += 7 / np.sqrt(p)
+            # With three clusters the MDL turns upward before the last order, where a search might stop.
+            weights, means, covariances = self.mixture(3 if max_order > 4 else 2, p, spread=0.5)
+            means[0] += 8 / np.sqrt(p)
+            means[2:] -= 8 / np.sqrt(p)
             Y = self.samples(N, (weights, means, 1.5 * covariances))
             start = np.round(Y[-max_order:] + 0.3 * self.rng.standard_normal((max_order, p)), 2)
             values, parameters, _ = lab6.estimate_order(Y, max_order, start, iterations)
             safe = all(is_healthy(N, fit) and merge_margin(fit) > 0.03 for fit in parameters.values())
             distinct = np.diff(sorted(values.values())).min() > 0.5
-            return (Y, max_order, start, iterations) if safe and distinct else None
+            turns_upward = max_order <= 4 or values[3] < values[2]
+            return (Y, max_order, start, iterations) if safe and distinct and turns_upward else None
 
         return until(attempt)

@@ -104,13 +104,13 @@ def _identical_start(Y: Array) -> dict[str, Any]:
 
 
 def _collapse() -> list[tuple[int, list[float | None]]]:
-    """The variance of a component started on a lone sample, and the log likelihood; None once it is singular."""
-    Y = np.append(np.random.default_rng(3).standard_normal(30), 4.0)[:, None]
+    """A lone sample's component: its variance, and the log likelihood, which is None once unbounded."""
+    Y = np.append(np.linspace(-2, 2, 30), 5.0)[:, None]
     columns = []
     for removed in (lab6.RIDGE, 0):
-        mixture = (np.array([0.9, 0.1]), np.array([[0.0], [4.0]]), np.array([[[1.0]], [[1.0]]]))
+        mixture = (np.array([0.9, 0.1]), np.array([[0.0], [5.0]]), np.array([[[1.0]], [[1.0]]]))
         rows: list[list[float | None]] = []
-        for _ in range(12):
+        for _ in range(4):
             if mixture[2].min() > 0:
                 weights, means, covariances = lab6.m_step(Y, lab6.e_step(Y, *mixture))
                 mixture = (weights, means, covariances - removed)

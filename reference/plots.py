@@ -4,12 +4,14 @@ import io
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
 import matplotlib
 import numpy as np
 from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from numpy.typing import NDArray
 
 from grader.reports.overlays import ellipse_points
@@ -18,14 +20,14 @@ from reference.lab6 import Array, Mixture
 
 INK = "#010101"  # replaced by the page's text colour, so that a plot suits light, dark and print
 COLORS = ["#3987e5", "#e69f00", "#1baf7a", "#cc79a7", "#9a7fe0", "#8a8a8a"]
-STYLE = {
+STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "lab6",
     "font.size": 11,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.formatter.useoffset": False,
-    "axes.prop_cycle": matplotlib.rcsetup.cycler("color", COLORS),
+    "axes.prop_cycle": cycler("color", COLORS),
     "legend.frameon": False,
     "legend.fontsize": 10,
 } | dict.fromkeys(["text.color", "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color"], INK)
@@ -78,31 +80,31 @@ def clusters(axes: Axes, Y: Array, labels: NDArray[np.int64], mixture: Mixture, 
         axes.plot(*mean, "+", color=INK, markersize=10, markeredgewidth=1.5)
 
 
-def cost_curves(axes: Axes, fits: Mapping[str, Fit], **style: float) -> None:
+def cost_curves(axes: Axes, fits: Mapping[str, Fit], **style: Any) -> None:
     for label, fit in fits.items():
-        axes.plot(np.arange(1, len(fit.costs)), fit.costs[1:], label=label, **style)  # type: ignore[arg-type]
+        axes.plot(np.arange(1, len(fit.costs)), fit.costs[1:], label=label, **style)
     axes.set(xlabel="iteration", ylabel="cost")
     axes.locator_params(axis="x", integer=True, steps=[1, 2, 5, 10])
     if len(fits) > 1:
         axes.legend(ncols=3, loc="upper right", columnspacing=1, handlelength=1.2)
 
 
-def mdl_trace(axes: Axes, traces: Mapping[int, list[float]], **style: float) -> None:
+def mdl_trace(axes: Axes, traces: Mapping[int, list[float]], **style: Any) -> None:
     orders = sorted(traces, reverse=True)
     iterations = len(traces[1]) - 1
     x = np.concatenate([k * iterations + np.arange(iterations + 1) for k in range(len(orders))])
     y = np.concatenate([traces[M] for M in orders])
-    axes.plot(x[1:], y[1:], label="after each iteration", **style)  # type: ignore[arg-type]
+    axes.plot(x[1:], y[1:], label="after each iteration", **style)
     merges = slice(iterations + 1, None, iterations + 1)
     axes.plot(x[merges], y[merges], "v", color=COLORS[1], label="just after a merge")
     axes.set(xlabel="cumulative iterations", ylabel="MDL", xticks=[*x[merges], x[-1]])
     axes.legend(loc="upper center")
 
 
-def mdl_by_order(axes: Axes, values: Mapping[int, float], **style: float) -> None:
+def mdl_by_order(axes: Axes, values: Mapping[int, float], **style: Any) -> None:
     orders = sorted(values)
     best = min(values, key=values.__getitem__)
-    axes.plot(orders, [values[M] for M in orders], "o-", **style)  # type: ignore[arg-type]
+    axes.plot(orders, [values[M] for M in orders], "o-", **style)
     axes.annotate(
         f"minimum at M = {best}",
         (best, values[best]),

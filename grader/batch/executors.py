@@ -96,7 +96,7 @@ def _local(first: Iterable[Submission], seed: int, settings: Settings, options: 
         context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
         executor = ProcessPoolExecutor(jobs, context, _start_worker, (key, settings, sandbox.client))
         try:
-            yield Pool(partial(executor.submit, _grade_here), lambda: 2 * jobs)
+            yield Pool(lambda submission: executor.submit(_grade_here, submission), lambda: 2 * jobs)
         except BaseException:
             for worker in multiprocessing.active_children():
                 worker.kill()

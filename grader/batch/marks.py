@@ -1,7 +1,6 @@
 """marks.csv: the decisions, overrides and comments of a person. The grader only ever adds rows to it."""
 
 import hashlib
-import re
 from collections.abc import Collection, Iterable
 from copy import deepcopy
 from dataclasses import replace
@@ -59,84 +58,89 @@ def _cells(table: Table, row: list[str]) -> list[str]:
     return [row[table.column(name) or 0] for name in HEADER[:4]]
 
 
-def read_marks(path: Path, settings: Settings, submissions: Collection[str]) -> dict[str, list[Mark]]:
-    """Any row that cannot be followed stops the run, since skipping it would publish a wrong grade."""
-    if not path.exists():
-        return {}
+def _maxima(settings: Settings) -> dict[str, float]:
+    """The most that a row may give, for every item: a check, any prefix of its id, or a general item."""
     checks = max_points(settings.points)
-    maxima = {
-        WHOLE_SUBMISSION: sum(checks.values()),
-        "submission.syntax": 0.0,
-        "data": 0.0,
-        COMMENT: 0.0,
-        ROSTER: 0.0,
-    }
+    maxima = dict.fromkeys(["submission.syntax", "data", COMMENT, ROSTER], 0.0)
+    maxima[WHOLE_SUBMISSION] = sum(checks.values())
     checks |= {hand_marked_id(name): points for name, points in settings.hand_marked.items()}
     maxima |= dict.fromkeys([TOTAL, LATE], sum(checks.values()))
     for check_id, points in checks.items():
         parts = check_id.split(".")
-        for item in (".".join(parts[:end]) for end in range(1, len(parts) + 1)):
-            maxima[item] = maxima.get(item, 0) + points
-    items = {fold(name): hand_marked_id(name) for name in settings.hand_marked} | {
-        fold(item): item for item in maxima
-    }
-    # Excel drops a number's leading zeros.
-    ids = {name.casefold().lstrip("0"): name for name in submissions} | {name: name for name in submissions}
+        for prefix in (".".join(parts[:end]) for end in range(1, len(parts) + 1)):
+            maxima[prefix] = maxima.get(prefix, 0) + points
+    return maxima
 
-    table = _read(path)
-    marks: dict[str, list[Mark]] = {}
-    for line, row in table.rows:
+
+def _points(written: str, item: str, maximum: float) -> float | None:
+    if not written or item == ROSTER:
+        return None
+    # A penalty means the same with or without its minus sign.
+    points = parse_number(written.removeprefix("-") if item == LATE else written)
+    if written.casefold() in FULL_MARKS and item != LATE:
+        return maximum
+    if points is None or not 0 <= points <= maximum:
+        raise ValueError(f"the points for {item} must be a number from 0 to {maximum:g}, not {written!r}.")
+    return points
+
+
+def read_marks(path: Path, settings: Settings, submissions: Collection[str]) -> dict[str, list[Mark]]:
+    """Any row that cannot be followed stops the run, since skipping it would publish a wrong grade."""
+    if not path.exists():
+        return {}
+    table, maxima = _read(path), _maxima(settings)
+    items = {fold(name): hand_marked_id(name) for name in settings.hand_marked} | {fold(i): i for i in maxima}
+    ids = {_as_excel_leaves_it(name): name for name in submissions} | {name: name for name in submissions}
+
+    def mark_in(row: list[str]) -> Mark:
         name, written_item, written_points, comment = _cells(table, row)
-        if not written_points and not comment:
-            continue
-        place = f"{path}, line {line}"
-        submission = ids.get(name) or ids.get(name.casefold().lstrip("0"))
+        submission = ids.get(name) or ids.get(_as_excel_leaves_it(name))
         item = items.get(fold(written_item or COMMENT))
         if not submission:
-            raise GraderError(
-                f"{place}: there is no submission {name!r}. Use the name in the first column of grades.csv."
-            )
+            raise ValueError(f"there is no submission {name!r}. Use the first column of grades.csv.")
         if not item:
-            raise GraderError(
-                f"{place}: there is no item {written_item!r}. Use a check, a function, spec, total, late, roster, comment or a hand-marked item of the settings."
+            raise ValueError(
+                f"there is no item {written_item!r}. Use a check, a function, spec, total, late, roster, "
+                "comment, or a hand-marked item of the settings."
             )
         if any(row[len(table.header) :]):
-            raise GraderError(
-                f"{place} has more cells than the header. Put quotes round text that holds a {table.delimiter!r}."
+            raise ValueError(
+                f"it has too many cells. Put quotes round text that holds a {table.delimiter!r}."
             )
-        points = (
-            maxima[item]
-            if written_points.casefold() in FULL_MARKS
-            else parse_number(re.sub(r"^-(?=\d)", "", written_points) if item == LATE else written_points)
-        )
-        if item == ROSTER:
-            points, comment = None, comment or written_points
-        elif written_points and (points is None or not 0 <= points <= maxima[item]):
-            raise GraderError(
-                f"{place}: the points for {item} must be a number from 0 to {maxima[item]:g}, not {written_points!r}."
-            )
-        mark = Mark(submission, item, points, comment)
-        own = marks.setdefault(submission, [])
-        if points is not None and any(
-            other.item == item and other.points not in (None, points) for other in own
+        points = _points(written_points, item, maxima[item])
+        if any(
+            m.item == item and None not in (m.points, points) and m.points != points
+            for m in marks.get(submission, [])
         ):
-            raise GraderError(
-                f"{place}: an earlier row gives {submission} other points for {item}. Keep one."
-            )
-        own += [mark] * (mark not in own)
+            raise ValueError(f"an earlier row gives {submission} other points for {item}. Keep one.")
+        return Mark(submission, item, points, comment or written_points * (item == ROSTER))
+
+    marks: dict[str, list[Mark]] = {}
+    for line, row in table.rows:
+        try:
+            mark = mark_in(row) if any(_cells(table, row)[2:]) else None
+        except ValueError as error:
+            raise GraderError(f"{path}, line {line}: {error}") from None
+        if mark and mark not in marks.setdefault(mark.submission, []):
+            marks[mark.submission].append(mark)
     return marks
+
+
+def _as_excel_leaves_it(name: str) -> str:
+    """It drops a number's leading zeros."""
+    return name.casefold().lstrip("0")
 
 
 def add_rows(path: Path, wanted: Iterable[tuple[str, OpenItem]]) -> None:
     """Appends a blank row for each open item that has none. What is there stays as it was typed."""
     table = _read(path) if path.exists() else Table(HEADER, [], ",")
     present = {
-        (name.casefold().lstrip("0"), fold(item))
+        (_as_excel_leaves_it(name), fold(item))
         for name, item, *_ in (_cells(table, row) for _, row in table.rows)
     }
     rows = []
     for submission, (item, out_of, reason, _) in wanted:
-        if (submission.casefold().lstrip("0"), fold(item)) not in present:
+        if (_as_excel_leaves_it(submission), fold(item)) not in present:
             cells: dict[str, str | float] = {
                 "submission": submission,
                 "item": item,
@@ -227,6 +231,9 @@ def doubts(result: Result, marks: list[Mark], marked_files: dict[str, str], dige
                 OpenItem(mark.item, 0, "This mark is not applied: the result has no such check now.", True)
             )
         elif mark.item != ROSTER and marked_files[mark.key] != digest:
-            reason = "The files have changed since this mark was made. It still applies; edit its row to confirm it."
+            reason = (
+                "The files have changed since this mark was made. "
+                "It still applies; edit its row to confirm it."
+            )
             found.append(OpenItem(mark.item, 0, reason, True))
     return found

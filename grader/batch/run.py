@@ -213,9 +213,15 @@ class Batch:
         write_atomically(self.store.out / name, import_file(roster, scores, overview.max_score))
         remark = f"{name} has {len(scores)} grades for {roster.item}."
         if held:
-            remark += f" {held} with an open review are left out, because an imported grade can be published at once."
+            remark += (
+                f" {held} with an open review are left out, "
+                "because an imported grade can be published at once."
+            )
         if roster.max_points and roster.max_points != overview.max_score:
-            remark += f" They are scaled from {points(overview.max_score)} to the item's {points(roster.max_points)} points."
+            remark += (
+                f" They are scaled from {points(overview.max_score)} to the item's "
+                f"{points(roster.max_points)} points."
+            )
         if roster.item_is_new:
             remark += " The roster has no grade item, so importing may create one."
         overview.remarks.append(remark)

@@ -107,7 +107,7 @@ def _in_order_of(means: Array, expected: list[Array]) -> list[Array]:
 
 
 def _collapse(covariance: Array, expected: Array) -> list[Quantity]:
-    """The ridge is far below the tolerance here, so what is compared is whether the matrix can be inverted."""
+    """The ridge is far below the tolerance here, so this asks only that the matrix can be inverted."""
     got, wanted = (np.asarray(np.linalg.eigvalsh(matrix)[0]) for matrix in (covariance, expected))
     if (got > SMALLEST_USABLE_VARIANCE) == (wanted > SMALLEST_USABLE_VARIANCE):
         return []

@@ -1,4 +1,4 @@
-"""What run_em, mdl and estimate_order would return if they put the student's own functions together rightly."""
+"""What run_em, mdl and estimate_order would return if rightly built on the student's own functions."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple

@@ -1,4 +1,4 @@
-"""Names a fault by its behaviour: the known mistake that gives the same answers. A wrong name is worse than none."""
+"""Names a fault after the known mistake that gives the same answers. A wrong name is worse than none."""
 
 import re
 

@@ -18,7 +18,8 @@ from grader.result import CheckResult, Diagnosis, Measurement
 from grader.sandbox.program import Failure, Returned
 
 REMOVED_FROM_NUMPY = re.compile(
-    r"removed in (the )?NumPy 2|module 'numpy' has no attribute '(mat|float|int|bool|product|row_stack|asscalar|alltrue|in1d|trapz|math)'"
+    r"removed in (the )?NumPy 2|module 'numpy' has no attribute '(mat|float|int|bool|product|row_stack"
+    r"|asscalar|alltrue|in1d|trapz|math)'"
 )
 NUMPY_2 = Diagnosis(
     "It uses a name that NumPy has removed",
@@ -144,9 +145,12 @@ def _failure_message(function: str, failure: Failure, case: Case) -> str:
     if any(word in detail for word in GPU_WORDS):
         return f"{function} asks for a GPU, which the grader does not offer ({detail})."
     return {
-        "missing": f"{function} was not found. Define it at the top level of {lab.MODULE}.py, under exactly this name.",
+        "missing": f"{function} was not found. Define it at the top level of {lab.MODULE}.py, "
+        "under exactly this name.",
         "stub": f"{function} is not written yet.",
-        "ambiguous": f"{function} has different versions in {detail}. The grader does not guess which is meant.",
+        "ambiguous": (
+            f"{function} has different versions in {detail}. The grader does not guess which is meant."
+        ),
         "library": f"{function} hands its work to a library's mixture model: {detail}.",
         "no_module": f"{function} tries to import {detail}, which student code may not use.",
         "budget": f"{function} was not finished when the time allowed for a whole submission ran out.",

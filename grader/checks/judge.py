@@ -73,7 +73,7 @@ class Judge:
             verdicts[:] = [replace(v, status="carried") if v.status == "blocked" else v for v in verdicts]
 
     def diagnostic_verdicts(self, function: str) -> list[Verdict]:
-        """The function's answers where the known mistakes' are known, less those that a lower fault explains."""
+        """Its answers on the inputs of the known mistakes, less those that a lower fault explains."""
         drawn = [verdict for verdict in self.verdicts[function] if not verdict.case.label]
         cases = self.key.cases_for_diagnosis(function)
         failures = {v.outcome.kind for v in drawn if isinstance(v.outcome, Failure)}
@@ -127,7 +127,10 @@ class Judge:
             return replace(
                 verdict, status="review", problem=f"It depends on {doubtful[0]}, which is in review."
             )
-        problem = "It puts the other functions together rightly, yet its result differs, and they passed their own checks."
+        problem = (
+            "It puts the other functions together rightly, yet its result differs, "
+            "and they passed their own checks."
+        )
         return replace(verdict, status="review", problem=problem)
 
     def _by_composition(self, case: Case, outcome: Outcome, stand_ins: Collection[str] = ()) -> Status:

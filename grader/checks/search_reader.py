@@ -56,7 +56,7 @@ class ExpectedSearch:
         return np.sort(self.all_steps + self.extras)
 
     def nearest_values(self, got: Array) -> Array:
-        return self.values[np.arange(len(got)), np.abs(self.values - got[:, None]).argmin(axis=1)]
+        return np.asarray(self.values[np.arange(len(got)), np.abs(self.values - got[:, None]).argmin(axis=1)])
 
 
 class ByOrder(NamedTuple):
@@ -160,7 +160,7 @@ class SearchReader:
         )
 
     def _arrangements(self, series: Series) -> list[Array]:
-        """Keys, or an order stored in the same records, fix which value is whose. Else any natural order will do."""
+        """Keys, or an order in the same records, fix which value is whose. Else any natural order does."""
         labels: list[Any] = series.labels if None not in series.labels else []
         for sibling in [] if labels or series.is_slice or EVERY not in series.path[:-1] else self.series:
             beside = sibling.path[:-1] == series.path[:-1] and len(sibling.values) == len(series.values)

@@ -78,7 +78,8 @@ class _Comparison:
         if short and (self.reader.trace or not self._holds(wanted)):
             sentence = f"It records the MDL of {len(short.values)} orders, not {count}."
             return _violation("orders recorded", len(short.values), count, sentence)
-        if self.reader.trace:
+        # A right trace also passes for that of a known mistake which leaves orders out.
+        if self.reader.trace and count == self.sizes.M:
             return []  # each order's MDL is the last of its iterations
         raise self._absent("the MDL of each order", wanted)
 
@@ -169,4 +170,4 @@ def _nearest_runs(numbers: Array, rows: Array) -> Array:
     distances = np.zeros((len(rows), len(windows)))
     for column in range(rows.shape[1]):
         distances += np.abs(windows[:, column] - rows[:, column, None])
-    return windows[distances.argmin(axis=1)]
+    return np.asarray(windows[distances.argmin(axis=1)])

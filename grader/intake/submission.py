@@ -11,9 +11,22 @@ from grader.files import decode
 from grader.result import Location
 
 CODE = {".py", ".ipynb"}
-DOCUMENTS = {".md", ".markdown", ".txt", ".rst", ".tex"}
+DOCUMENTS = {
+    ".md",
+    ".markdown",
+    ".txt",
+    ".rst",
+    ".tex",
+    ".yaml",
+    ".yml",
+    ".org",
+    ".adoc",
+    ".text",
+    ".mdx",
+    "",
+}
 DATA = {".npz", ".npy", ".csv", ".json", ".toml", ".yaml", ".yml"}
-REPORTS = {".pdf", ".docx", ".doc", ".odt"}
+REPORTS = {".pdf", ".docx", ".doc", ".odt", ".rtf", ".pages"}
 CELL_MARK = "# In[cell "
 
 

@@ -225,7 +225,7 @@ def _add_canvas(hand_ins: dict[str, HandIn], item: Item, match: re.Match[str]) -
 
 
 def _restore_canvas_names(hand_in: HandIn) -> None:
-    """Canvas turns a second lab6.py into lab6-1.py. But part-1.py beside part-2.py is the student's own naming."""
+    """Canvas turns a second lab6.py into lab6-1.py. But part-1.py beside part-2.py is as it was named."""
     bare = {
         upload.file: re.sub(r"^([^.]+)-\d+(?=\.(py|ipynb)$)", r"\1", upload.file)
         for upload in hand_in.uploads

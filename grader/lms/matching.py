@@ -93,7 +93,10 @@ class Matcher:
             if separator and not found:
                 if members := self.by_group.get(_words(group)):
                     return Match(members)
-                doubt = f"The roster does not say who is in {group}. Export it with group membership, or list the members."
+                doubt = (
+                    f"The roster does not say who is in {group}. Export it with group membership, "
+                    "or list the members."
+                )
                 return Match([], doubt, tuple(self._by_name_field(uploader)))
         if len(found) == 1:
             return Match(found)

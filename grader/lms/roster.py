@@ -87,7 +87,8 @@ def _person(kind: Kind, table: Table, row: list[str], place: str) -> Person | No
             return None
         if not user.isdecimal():
             raise GraderError(
-                f"{place}: the ID {user} is not a whole number. Export the gradebook again, and keep it out of Excel."
+                f"{place}: the ID {user} is not a whole number. Export the gradebook again, "
+                "and keep it out of Excel."
             )
     elif kind == "Moodle":
         participant = PARTICIPANT.fullmatch(cell("Identifier") or row[0])

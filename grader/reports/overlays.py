@@ -18,7 +18,7 @@ CAPTIONS = {
     "trace": "Step 10: the MDL at each iteration. The wide band is expected.",
     "orders": "Step 10: the MDL of each order. The wide band is expected.",
 }
-OFF_SCALE_MARGIN = 0.5  # of the expected range
+MAX_SHARE_OFF_SCALE = 0.1
 
 
 class Plot(NamedTuple):
@@ -45,8 +45,7 @@ def _plot(name: str, backdrop: dict[str, Any], lines: list[list[list[float]]]) -
     x_low, x_high, y_low, y_high = backdrop["limits"]
     caption, labels = f"{CAPTIONS[name]} Dashed red is yours.", ""
     heights = np.concatenate(arrays)[:, 1]
-    margin = OFF_SCALE_MARGIN * (y_high - y_low)
-    if name != "clusters" and np.mean((heights < y_low) | (heights > y_high + margin)) > 0.25:
+    if name != "clusters" and np.mean((heights < y_low) | (heights > y_high)) > MAX_SHARE_OFF_SCALE:
         padding = 0.05 * (np.ptp(heights) or abs(heights[0]) or 1)
         y_low, y_high = heights.min() - padding, heights.max() + padding
         caption += " Your values are out of range, so they use the red scale on the right."

@@ -32,7 +32,8 @@ class Process(NamedTuple):
 
 def _start(python: str, module: str, function: str, argument: str, **options: Any) -> subprocess.Popen[bytes]:
     program = (
-        f"import sys; sys.path[0] = {str(Path(__file__).parent)!r}; from confined import {module};"
+        f"import gc, sys; gc.set_threshold(20_000); sys.path[0] = {str(Path(__file__).parent)!r}; from "
+        f"confined import {module};"
         f"del sys.path[0]; {module}.{function}(sys.argv[1])"
     )
     inherited = INHERITED_VARIABLES + (["PATH"] if os.name == "nt" else [])  # Windows finds DLLs by PATH

@@ -55,15 +55,20 @@ class Definition:
     line: int
     calls: list[str]
     is_stub: bool
-    docstring: str
-    docstring_line: int
+
+
+class Documentation(NamedTuple):
+    function: str  # empty for a module's docstring
+    file: str
+    line: int
+    text: str
 
 
 @dataclass
 class Outline:
     functions: dict[str, Definition] = field(default_factory=dict)
     syntax_errors: list[tuple[str, int, str]] = field(default_factory=list)
-    module_docstrings: list[tuple[str, int, str]] = field(default_factory=list)
+    documentation: list[Documentation] = field(default_factory=list)
     uses_torch: bool = False
 
 
@@ -168,6 +173,7 @@ class Program:
             try:
                 outline = self._exchange(self._request, self._limits.import_seconds)
                 outline["functions"] = {name: Definition(**d) for name, d in outline["functions"].items()}
+                outline["documentation"] = [Documentation(*row) for row in outline["documentation"]]
                 self.outline = Outline(**outline)
                 seconds = self._limits.import_seconds
                 for _ in range(MAX_STATEMENTS):

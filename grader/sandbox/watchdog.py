@@ -34,7 +34,7 @@ class Watchdog:
         self._thread.join()
 
     def _run(self) -> None:
-        if self._stopped.wait(POLL_SECONDS):
+        if self._stopped.wait(2 * POLL_SECONDS):
             return
         import psutil  # most submissions are done before it is needed
 

@@ -12,10 +12,29 @@ from markdown_it import MarkdownIt
 PARSER = MarkdownIt("commonmark").enable("table").disable("inline")
 MAX_BLOCK_CHARACTERS = 3000
 SYMBOLS = {
-    "times": " × ", "le": " <= ", "leq": " <= ", "ge": " >= ", "geq": " >= ", "succ": " ≻ ", "succeq": " ≻ ",
-    "to": " -> ", "rightarrow": " -> ", "mapsto": " -> ", "ell": "ll", "cdot": " * ", "dots": "..", "ldots": "..",
-    "cdots": "..", "lt": " < ", "gt": " > ", "in": " in ", "approx": " = ", "left": "", "right": "", "quad": " ",
-}  # fmt: skip
+    "times": " × ",
+    "le": " <= ",
+    "leq": " <= ",
+    "ge": " >= ",
+    "geq": " >= ",
+    "succ": " ≻ ",
+    "succeq": " ≻ ",
+    "to": " -> ",
+    "rightarrow": " -> ",
+    "mapsto": " -> ",
+    "ell": "ll",
+    "cdot": " * ",
+    "dots": "..",
+    "ldots": "..",
+    "cdots": "..",
+    "lt": " < ",
+    "gt": " > ",
+    "in": " in ",
+    "approx": " = ",
+    "left": "",
+    "right": "",
+    "quad": " ",
+}
 CHARACTERS = str.maketrans(
     {
         "−": "-",
@@ -34,9 +53,17 @@ CHARACTERS = str.maketrans(
 )
 # A line that opens like `name:`, `:param`, `def f(` or a bullet is no continuation of the line above.
 OPENS_STATEMENT = re.compile(
-    r"[-*+•#=]+\s|->|=>|<-|[→←]|\(?\d[.)]\s+[A-Z*]|[:@]\w+|\.\. \w+::|\*\*|def |\\(item|(sub)*section|paragraph|textbf)"
-    r"|[`*]*[\w /,()-]{1,45}?[`*]*\s?:(\s|$|\*)|`?\w+`?\s*\(Y\b|[A-Z][A-Z &/-]{2,}(\s\s|$)|\w+(\s{2,}|\s+[-–—=]+\s)"
+    r"[-*+•#=]+\s|->|=>|<-|[→←]|\(?\d[.)]\s+[A-Z*]|[:@]\w+|\.\. \w+::|\*\*|def |\\(item|(sub)*section"
+    r"|paragraph|textbf)"
+    r"|[`*]*[\w /,()-]{1,45}?[`*]*\s?:(\s|$|\*)|`?\w+`?\s*\(Y\b|[A-Z][A-Z &/-]{2,}(\s\s|$)"
+    r"|\w+(\s{2,}|\s+[-–—=]+\s)"
 )
+SIDES = {
+    "In: ": r"\b(in|inputs?|inout|arg(ument)?s?|param(eter)?s?)\b",
+    "Out: ": r"\b(out|outputs?|inout|return(s|ed)?|results?)\b",
+}
+DIRECTION = re.compile(rf"(({'|'.join(SIDES.values())})( values?)?(\W{{1,3}}| and )?){{1,2}}", re.IGNORECASE)
+VALUE_NAMES = ("params", "parameters", "result", "results", "steps")  # labels too, but not in lower case
 Kind = Literal["heading", "paragraph", "item", "line"]
 
 
@@ -108,7 +135,14 @@ def blocks(text: str, first_line: int = 1) -> Iterator[Block]:
 def _statements(first_line: int, text: str, kind: Kind) -> Iterator[Block]:
     groups: list[tuple[int, list[str]]] = []
     after_break = True
-    for offset, line in enumerate(map(str.strip, text.split("\n"))):
+    rows = text.split("\n")
+    for offset, (row, below) in enumerate(zip(rows, [*rows[1:], ""], strict=True)):
+        line = row.strip().removeprefix("| ")
+        # A short term with its text indented below it, as in reStructuredText.
+        is_term = re.fullmatch(r"[A-Z][a-z]+( [a-z]+){0,4}", line) and len(below) - len(
+            below.lstrip()
+        ) > row.index(line)
+        after_break = after_break or bool(is_term) or row.lstrip().startswith("| ")
         if not re.search(r"[^\s=~_#\"'-]", line):
             after_break = True
         elif (
@@ -126,7 +160,7 @@ def _statements(first_line: int, text: str, kind: Kind) -> Iterator[Block]:
             groups[-1][1].append(line)
         # A label or a signature on a line of its own ends there.
         after_break = after_break or bool(
-            re.fullmatch(r"[\w ]{1,25}:|[A-Z][A-Z &/-]+|\W*(def )?\w+\(Y[^.]*\)\W*", line[:200])
+            is_term or re.fullmatch(r"[\w ]{1,25}:|[A-Z][A-Z &/-]+|\W*(def )?\w+\(Y[^.]*\)\W*", line[:200])
         )
     for position, (number, lines) in enumerate(groups):
         emphasis = re.match(r"(\*{1,2}|_{1,2}|\\textbf\{)([^*}]{2,70}?)(\*|_+(?!\w)|\})", lines[0])
@@ -148,15 +182,10 @@ def _row(line: int, header: list[str], cells: list[str]) -> Iterator[Block]:
         for title, cell in zip(header[1:], cells[1:], strict=False):
             yield Block(line, f"{title}: {cell}", "line")
         return
-    direction = r"(in|out)(put)?s?(\W{1,3}(in|out)(put)?)?|returns?|returned|result|arg(ument)?"
-    label = next((cell for cell in cells if re.fullmatch(direction, cell, re.IGNORECASE)), "")
-    if not label and re.fullmatch(
-        r"(returns?|returned|outputs?|results?|inputs?|arguments?)( value)?s?", header[0], re.IGNORECASE
-    ):
-        label = header[0]
-    first, *rest = [cell for cell in cells if cell != label] or [""]
+    marker = next((cell for cell in cells if DIRECTION.fullmatch(cell) and cell not in VALUE_NAMES), "")
+    sides = marker or (header[0] if DIRECTION.fullmatch(header[0]) else "")
+    labels = [label for label, words in SIDES.items() if re.search(words, sides, re.IGNORECASE)]
+    first, *rest = [cell for cell in cells if cell != marker] or [""]
     text = f"{first}: {' | '.join(rest)} |" if rest else first
-    for side in (
-        re.split(r"\W+", label) if re.fullmatch(r"\w+\W{1,3}\w+", label) and "val" not in label else [label]
-    ):
-        yield Block(line, f"{side}: {text}" if side else text, "item")
+    for label in labels or [""]:
+        yield Block(line, label + text, "item")

@@ -4,15 +4,16 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from grader.intake.submission import REPORTS, Submission
+from grader.intake.submission import CODE, DOCUMENTS, REPORTS, Submission, suffix
 from grader.result import CheckResult, Finding, Location, Status
 from grader.sandbox.program import Outline
 from grader.specs.interface import Interface
 from grader.specs.invariants import invariant_gaps
 from grader.specs.labels import template_prompts, without_todo
 from grader.specs.models import Gap, Passage, Role, Specification
+from grader.specs.passages import docstring_passages
 from grader.specs.purpose import purpose_gaps
-from grader.specs.sections import TITLES, docstring_blocks, passages, read_docstring, read_document
+from grader.specs.sections import TITLES, read_document
 from grader.specs.shapes import shapes_in
 
 PARTS: dict[str, tuple[str, tuple[Role, ...]]] = {
@@ -21,7 +22,6 @@ PARTS: dict[str, tuple[str, tuple[Role, ...]]] = {
     "invariants": ("states invariants of the output", ("invariants",)),
 }
 MAX_CHARACTERS = 300_000  # of all documents together; a full set of specifications has about 6,000
-MAX_DOCSTRING_CHARACTERS = 30_000
 MAX_CANDIDATES = 10  # for one function
 MAX_PASSAGES = 200  # likewise
 ON_TOPIC = re.compile("|".join([*TITLES.values(), "covariances"]), re.IGNORECASE)
@@ -48,7 +48,10 @@ class Sources:
 
     def __init__(self, submission: Submission, outline: Outline) -> None:
         self.outline = outline
-        self.unread = submission.of_this_lab(REPORTS)
+        named = [path for path in submission.files if re.search(r"(?i)(\b|_)spec(s|ification|\b)", path)]
+        self.unread = submission.of_this_lab(REPORTS) + [
+            p for p in named if suffix(p) not in DOCUMENTS | CODE
+        ]
         self._texts: dict[str, str] = {}
         self._specs: list[Specification] = []
         self._shared: list[Passage] = []
@@ -68,21 +71,20 @@ class Sources:
                 self.unread.append(path)
 
     def candidates(self, function: str) -> Iterator[Specification]:
-        """Documents first, then the docstring."""
+        """Documents first, then docstrings and comments."""
         for spec in [spec for spec in self._specs if spec.function == function][:MAX_CANDIDATES]:
             yield _with_shared(spec, self._shared)
-        definition = self.outline.functions.get(function)
-        if definition and definition.docstring.strip():
-            file, text = definition.files[0], definition.docstring[:MAX_DOCSTRING_CHARACTERS]
+        in_code = [text for text in self.outline.documentation if text.function == function]
+        for _, file, line, text in in_code[:MAX_CANDIDATES]:
             in_module = [
                 passage
-                for path, line, about_module in self.outline.module_docstrings
-                if path == file
-                for passage in passages(docstring_blocks(about_module[:MAX_DOCSTRING_CHARACTERS], line), "")
+                for about in self.outline.documentation
+                if about.file == file and not about.function
+                for passage in docstring_passages(about.text, about.line, "")
             ]
-            yield _with_shared(
-                read_docstring(function, file, definition.docstring_line, text), in_module + self._shared
-            )
+            own = docstring_passages(text, line, function)
+            spec = Specification(function=function, file=file, line=line, is_docstring=True, passages=own)
+            yield _with_shared(spec, in_module + self._shared)
 
     def doubtful(self, function: str) -> list[str]:
         """Documents that may hold the function's specification, though none was made out in them."""

@@ -3,16 +3,12 @@
 import json
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 Role = Literal["signature", "purpose", "inputs", "outputs", "interface", "invariants", "prose"]
 
 
-class Model(BaseModel):
-    model_config = ConfigDict(defer_build=True)
-
-
-class Passage(Model):
+class Passage(BaseModel):
     """One statement: a paragraph, a list item, a table row or a labelled line."""
 
     line: int = Field(ge=1)
@@ -21,7 +17,7 @@ class Passage(Model):
     is_placeholder: bool = False
 
 
-class Specification(Model):
+class Specification(BaseModel):
     """What one file says about one function."""
 
     function: str
@@ -41,7 +37,7 @@ class Specification(Model):
         return next((passage.line for passage in self.passages if passage.role in roles), self.line)
 
 
-class Gap(Model):
+class Gap(BaseModel):
     """Something to add or put right."""
 
     line: int

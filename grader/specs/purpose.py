@@ -26,7 +26,8 @@ NUMBER = r"[(#]?\d{1,2}(?!\d|\.\d|e-)\)?"
 JOINED = rf"(?:\s?(?:(?=\()|,|,? and|&|-+|/|\+|to|through|thru|then|\.\.)\s?{NUMBER})*"
 CITATION = re.compile(
     rf"(?i)\b(?:eq(?:uation|n)?s?|formulas?|formulae)\.?\s?#?(?:numbers?)?:?\s?({NUMBER}{JOINED})"
-    rf"|(?<![\w^)])(?!^\([1-3]\) [A-Z])(\(\d{{1,2}}(?:\s?[-,]\s?\d{{1,2}})*\){JOINED})|^(\d{{1,2}}{JOINED})\W*$"
+    rf"|(?<![\w^)])(?!^\([1-3]\) (?-i:[A-Z]))(\(\d{{1,2}}(?:\s?[-,]\s?\d{{1,2}})*\){JOINED})"
+    rf"|^(\d{{1,2}}{JOINED})\W*$"
 )
 
 
@@ -67,7 +68,8 @@ def purpose_gaps(spec: Specification) -> list[Gap]:
     # run_em and estimate_order have no equation of their own, so naming their steps may be enough.
     by_reference = spec.function in ("run_em", "estimate_order") and len(set(NAME.findall(text))) > 1
     from_the_book = re.search(r"\b12\.\d+", text)
-    uncertain = bool(anywhere & full or from_the_book or (by_reference and not anywhere))
+    in_another_form = any(re.search(rf"(?<![\w.-]){number}(?!\w|\.\d)", text) for number in full)
+    uncertain = bool(anywhere & full or in_another_form or from_the_book or (by_reference and not anywhere))
     return [
         Gap(
             line=line,

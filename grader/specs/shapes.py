@@ -17,23 +17,29 @@ ONE = rf"(?<![\w/^-])({DIMENSION})(?![\w'(])"
 TIMES = r"\s?(?:×|x|X|\*|-?by-?)\s?"
 THINGS = r"(?:(?!(?:and|by|x|of) )[a-z-]+ ){0,3}?"
 MEMBER = r"(?:component|cluster|class|gaussian)"
+DIM = f"({DIMENSION})"
+NEXT = rf"(?:\s?[, ]\s?{DIM})?"
+VECTORS = "(?:vectors|samples|points|observations|rows|means|centers|centres)"
+NUMBERS = "(?:entries|values|numbers|floats|elements|weights|priors|probabilities|proportions|scalars|reals)"
+EACH = "(?:per|for each|for every)"
 # Earlier forms win where two overlap. In a template, a digit is a group and a letter is itself.
 FORMS = [
-    (rf"{ONE} {THINGS}(?:matrices|covariances|arrays|blocks)[a-z ,]{{0,25}}?(?=\(?p)\(?({DIMENSION})(?:{TIMES}|, )({DIMENSION})", "123"),
+    (rf"{ONE} {THINGS}(?:matrices|covariances|arrays)[a-z ,]{{0,25}}?\(?(p)(?:{TIMES}|, ){DIM}", "123"),
     (rf"{ONE},? {THINGS}\(?(p){TIMES}(p)\b", "123"),
-    (rf"(?:one|an?) {THINGS}\(?p(?:{TIMES}|, ?)p\)? {THINGS}(?:per|for each|for every) {MEMBER}", "Mpp"),
+    (rf"(?:one|an?) {THINGS}\(?p(?:{TIMES}|, ?)p\)? {THINGS}{EACH} {MEMBER}", "Mpp"),
     (rf"{ONE} rows?\b[^.;]{{0,40}}?{ONE} col(?:umn)?s?", "12"),
-    (rf"{ONE} {THINGS}(?:vectors|samples|points|observations|rows|means|centers|centres)[a-z -]{{0,30}}?(?:length|dimension|size|R\^\{{?|in|of|with) ?(p)\b", "12"),
+    (rf"{ONE} {THINGS}{VECTORS}[a-z -]{{0,30}}?(?:length|dimension|size|R\^\{{?|in|of|with) ?(p)\b", "12"),
     (rf"{ONE} {THINGS}(p)-(?:dim|vector)", "12"),
-    (r"row (?:per|for each) (?:sample|point|observation)[^.;]{0,30}column (?:per|for each) " + MEMBER, "NM"),
-    (rf"(?<![\w)])({DIMENSION}){TIMES}({DIMENSION})(?:{TIMES}({DIMENSION}))?(?!\w)", "123"),
-    (rf"[(\[{{]\s?({DIMENSION})(?:\s?[, ]\s?({DIMENSION}))?(?:\s?[, ]\s?({DIMENSION}))?\s?,?\s?[)\]}}](?!\s?/)", "123"),
-    (rf"(?:length|len|size|shape|vector of|list of|array of|R\^)[ =:-]{{0,3}}(?:of |is )?\(?({DIMENSION})(?![\w'])", "1"),
+    (rf"row {EACH} (?:sample|point|observation)[^.;]{{0,30}}column {EACH} {MEMBER}", "NM"),
+    (rf"(?<![\w)]){DIM}{TIMES}{DIM}(?:{TIMES}{DIM})?(?!\w)", "123"),
+    (rf"[(\[{{]\s?{DIM}{NEXT}{NEXT}\s?,?\s?[)\]}}](?!\s?/)", "123"),
+    (rf"(?:length|len|size|shape|(?:vector|list|array) of|R\^)[ =:-]{{0,3}}(?:of |is )?\(?{DIM}(?!\w)", "1"),
     (rf"{ONE}[ -](?:vector|long|element|entry|dim)", "1"),
-    (rf"{ONE} {THINGS}(?:entries|values|numbers|floats|elements|weights|priors|probabilities|proportions|scalars|reals|fractions)\b", "1"),
-    (rf"[:|] ?({DIMENSION}),? ?(?:\||$)", "1"),
-    (rf"one (?:number|value|entry|weight|prior|probability|scalar) (?:per|for each) {MEMBER}", "M"),
-]  # fmt: skip
+    (rf"{ONE} {THINGS}{NUMBERS}\b", "1"),
+    (rf"[:|] ?{DIM},? ?(?:\||$)", "1"),
+    (rf"^\w+ ?: {DIM} (?=[a-z]{{2}})", "1"),
+    (rf"one (?:number|value|entry|weight|prior|probability|scalar) {EACH} {MEMBER}", "M"),
+]
 PATTERNS = [(re.compile(pattern), template) for pattern, template in FORMS]
 INDEXED = re.compile(r"(?<![\w])(?!float|array|ndarray|tensor|weights|shape|real|f64)\w+$", re.IGNORECASE)
 

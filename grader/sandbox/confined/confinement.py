@@ -43,16 +43,17 @@ class Confinement:
     def __init__(self, folder: Path, hidden: list[str], bindings: dict[str, str], enabled: bool) -> None:
         self.scratch_parent = folder
         self.jail: Path | None = None
-        self.landlock = _load_landlock(bindings) if enabled else None
+        self.landlock: Any = _load_landlock(bindings) if enabled else None
         self.filter = _system_call_filter(bindings) if enabled else None
         if self.landlock:
             readable = [*paths.python_libraries(hidden), *paths.shared_libraries()]
             readable += map(Path, [*paths.MACHINE_FILES, "/sys/devices/system/cpu"])
-            readable = list({path.resolve() for path in readable if path.exists()})
+            readable = [path.resolve() if path.is_symlink() else path for path in readable if path.exists()]
             # Landlock's layers intersect. The one with hundreds of rules is built once and opens every
             # scratch folder. Each worker adds a coarse one that closes all but its own.
             self.shared_layer = self._ruleset(readable, folder)
-            self.coarse = list({path if path.parent in folder.parents else path.parent for path in readable})
+            above_scratch = set(folder.parents)
+            self.coarse = list({path if path.parent in above_scratch else path.parent for path in readable})
         elif self.filter and os.geteuid() == 0 and _may_chroot():
             self.jail = folder / "jail"
             paths.build_jail(self.jail, hidden)
@@ -63,8 +64,8 @@ class Confinement:
         ctypes.set_errno(0)  # the binding takes a stale errno for a failure
         access, rules = self.landlock.FSAccess, self.landlock.Ruleset()
         rules.allow(*paths.library_search_path(), rules=access.READ_DIR)
-        for path in readable:
-            rules.allow(path, rules=access.READ_FILE | (access.READ_DIR if path.is_dir() else 0))
+        rules.allow(*filter(Path.is_dir, readable), rules=access.READ_DIR)
+        rules.allow(*readable, rules=access.READ_FILE)
         rules.allow(*paths.DEVICES, rules=access.READ_FILE | access.WRITE_FILE)
         rules.allow(writable)
         return rules

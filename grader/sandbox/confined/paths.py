@@ -33,12 +33,13 @@ def python_libraries(hidden: list[str]) -> list[Path]:
     secrets = {folder / name.replace(".", "/") for folder in search_path for name in hidden}
     secrets |= {folder / name for folder in search_path for name in PACKAGE_FOLDERS} - set(search_path)
     secrets = {secret for secret in secrets if secret.exists()}
+    above_secrets = {parent for secret in secrets for parent in secret.parents}
 
     def cover(path: Path) -> Iterator[Path]:
-        if any(path in secret.parents for secret in secrets):
+        if path in above_secrets:
             for child in path.iterdir():
                 yield from cover(child)
-        elif path not in secrets and path.exists():
+        elif path not in secrets:
             yield path
 
     return list(dict.fromkeys(path for folder in search_path for path in cover(folder)))

@@ -135,7 +135,7 @@ class Script:
         for statement in self.statements:
             statement.changes -= imported
             if not statement.is_definition:
-                # `mdl = mdl(...)` in a script does not define mdl; `setup()` binds what setup declares global.
+                # `mdl = mdl(...)` does not define mdl, and `setup()` binds what setup declares global.
                 statement.binds -= self.definitions.keys()
                 for name in statement.reads & self.definitions.keys():
                     statement.binds |= self.definitions[name].sets_globals

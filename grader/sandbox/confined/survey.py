@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Any
 
 from .script import FUNCTION_NODES, Script, needed_for, plain_stem
 
+MAX_DOCUMENTATION = 20_000  # characters in one docstring
 SET_ASIDE = re.compile(r"(^|[\W_])(old|bak|backup|archived?|draft|copy|tests?|scratch|template)([\W_]|$)")
 
 
@@ -79,14 +81,11 @@ class Survey:
             mentioned = set().union(*(statement.reads | statement.attributes for statement in used))
             definition = homes[0].definitions.get(function)
             node = definition.node if definition else None
-            docstring = ast.get_docstring(node, clean=False) if isinstance(node, FUNCTION_NODES) else None
             functions[function] = {
                 "files": [script.path for script in homes],
                 "line": node.lineno if node else 1,
                 "calls": [name for name in self.functions if name in mentioned and name != function],
                 "is_stub": _is_stub(homes[0], function),
-                "docstring": docstring or "",
-                "docstring_line": node.body[0].lineno if isinstance(node, FUNCTION_NODES) else 1,
             }
         homes = list(dict.fromkeys(homes[0] for homes in self.homes.values() if homes))
         return {
@@ -96,16 +95,30 @@ class Survey:
                 for script in self._with_imports(homes)
                 for problem in script.syntax_errors
             ],
-            "module_docstrings": [
-                [script.path, first.lineno, first.value.value]
-                for script in homes
-                for first in [statement.node for statement in script.statements[:1]]
-                if isinstance(first, ast.Expr)
-                and isinstance(first.value, ast.Constant)
-                and isinstance(first.value.value, str)
+            "documentation": [text for script in self.candidates for text in self._documentation(script)][
+                :100
             ],
             "uses_torch": any(name.startswith("torch") for s in self.statements for name in s.imports),
         }
+
+    def _documentation(self, script: Script) -> Iterator[list[Any]]:
+        """The module's docstring, and each function's docstring and the comments that open or precede it."""
+        lines = self.sources[script.path].split("\n")
+        openings = {"": script.statements[0].node} if script.statements else {}
+        for name in script.definitions.keys() & set(self.functions):
+            node: Any = script.definitions[name].node
+            openings[name] = node.body[0]
+            for end in (node.body[0].lineno - 1, node.lineno - 1):
+                start = end
+                while start and lines[start - 1].lstrip().startswith("#"):
+                    start -= 1
+                if end - start > 1:
+                    text = "\n".join(line.lstrip().lstrip("#") for line in lines[start:end])
+                    yield [name, script.path, start + 1, text[:MAX_DOCUMENTATION]]
+        for name, first in openings.items():
+            docstring = getattr(getattr(first, "value", None), "value", None)
+            if isinstance(first, ast.Expr) and isinstance(docstring, str):
+                yield [name, script.path, first.lineno, docstring[:MAX_DOCUMENTATION]]
 
 
 def _imported_stems(script: Script) -> set[str]:

@@ -54,6 +54,8 @@ class Sink(io.RawIOBase):
 
 
 def serve(incoming: IO[bytes], outgoing: IO[bytes], scratch: Path) -> None:
+    running = False  # student code is running, and may be interrupted
+
     def send(data: bytes) -> None:
         outgoing.write(data)
         outgoing.flush()
@@ -76,7 +78,6 @@ def serve(incoming: IO[bytes], outgoing: IO[bytes], scratch: Path) -> None:
         finally:
             running = was_running
 
-    running = False
     sink = _silence(scratch)
     signal.signal(signal.SIGINT, interrupt)
     request = wire.read(incoming, trusted=True)

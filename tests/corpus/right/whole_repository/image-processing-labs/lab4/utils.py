@@ -1,0 +1,2 @@
+def clip_image(img):
+    return img.clamp(0, 255)

@@ -1,0 +1,152 @@
+"""Points, blame and diagnosis."""
+
+import pickle
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from grader.checks.key_source import public_key
+from grader.grade import grade
+from grader.intake.submission import Submission
+from grader.checks.lab import FUNCTIONS, max_points
+from grader.settings import load_settings
+from reference import mistakes
+from reference.mistakes import SOLUTION
+from tests.conftest import ROOT, by_id, edited, subjects, with_prelude
+
+CATALOGUE = [mistake for mistake in mistakes.catalogue() if mistake.edit]
+HALF_DROPPED = ("-0.5 * mahalanobis", "-mahalanobis")
+
+
+def test_the_reference_with_the_model_specifications_gets_full_marks(graded):
+    result = graded(SOLUTION)
+    assert (result.score, result.max_score, result.notes) == (100, 100, [])
+    assert {check.id: check.max_points for check in result.checks} == max_points(load_settings().points)
+
+
+def test_the_handouts_checks_show_their_numbers(graded):
+    checks = by_id(graded(SOLUTION))
+    shown = {name: {row.label: row.got for row in check.measurements} for name, check in checks.items()}
+    assert sum(check.title.startswith("Step 7, check") for check in checks.values()) == 4
+    assert shown["run_em.step8"]["final cost"] == "1846.589"
+    assert shown["run_em.never_decreases"]["largest decrease"] == "0"
+    assert shown["estimate_order.order_search"]["MDL(3)"] == "1905.189"
+    assert [row.got for row in checks["run_em.random_starts"].measurements][1] == "1912.810"
+
+
+@pytest.mark.parametrize("mistake", CATALOGUE, ids=lambda mistake: mistake.id)
+def test_each_known_mistake_is_caught_charged_once_and_named(graded, mistake):
+    result = graded(next(mistake.sources()))
+    assert subjects(result, "failed") and subjects(result, "failed") <= set(mistake.functions)
+    assert {check.mistake for check in result.checks} - {None} == {mistake.id}
+    assert not result.with_status("blocked", "review")
+
+
+def test_hints_give_no_code():
+    for mistake in mistakes.catalogue():
+        assert not re.search(r"np\.|@|\w\[|==", mistake.name + mistake.hint), mistake.id
+
+
+def test_code_that_is_right_only_in_two_dimensions_loses_that_check_alone(graded):
+    result = graded(edited("RIDGE * np.eye(p)", "RIDGE * np.eye(2)"))
+    assert [(check.id, check.mistake) for check in result.problems] == [("m_step.dimensions", "two_dimensions_only")]
+    assert result.score == 98
+
+
+@pytest.mark.parametrize(
+    ("function", "condition", "name"),
+    [
+        ("e_step", "len(args[1]) == 3", "three_components_only"),
+        ("m_step", "len(args[0]) == 500", "five_hundred_samples_only"),
+        ("e_step", "len(args[1]) == args[0].shape[1]", "posteriors_shaped_like_data"),
+        ("mdl", "args[0].shape[1] > 1", "fails_in_one_dimension"),
+    ],
+)
+def test_a_size_written_into_the_code_is_named(graded, function, condition, name):
+    result = graded(with_prelude(function, f"assert {condition}"))
+    assert subjects(result, "failed") == {function}
+    assert {check.mistake for check in result.checks} - {None} == {name}
+
+
+def test_two_mistakes_are_both_charged_and_named(graded):
+    result = graded(edited(*HALF_DROPPED, "range(num_iterations)", "range(num_iterations + 1)", " + RIDGE * np.eye(p)", ""))
+    assert subjects(result, "failed") == {"e_step", "log_likelihood", "m_step", "run_em"}
+    assert {"exponent_not_halved", "no_ridge"} <= {check.mistake for check in result.checks}
+    assert subjects(result, "carried") == {"mdl", "estimate_order"}
+
+
+def test_a_crash_shows_the_students_line_and_blocks_only_what_is_built_on_it(graded):
+    result = graded(edited("    counts = P.sum(axis=0)", "    counts = np.mat(P).sum(axis=0)"))
+    check = by_id(result)["m_step.values"]
+    assert (check.mistake, check.locations[-1].code) == ("removed_numpy_name", "counts = np.mat(P).sum(axis=0)")
+    assert subjects(result, "blocked") == {"run_em", "estimate_order"}
+    assert "m_step" in by_id(result)["run_em.step8"].message
+    assert subjects(result, "passed") == {"e_step", "log_likelihood", "mdl", "merge_closest"}
+
+
+def test_the_students_own_assertion_is_not_a_second_fault(graded):
+    record = "        history.append(log_likelihood(Y, weights, means, covariances))\n"
+    source = edited(record, record + "        assert history[-1] >= history[-2] - 1e-6\n", "scatter / count", "scatter / N")
+    assert subjects(graded(source), "failed") == {"m_step"}
+
+
+def test_stubs_that_agree_with_each_other_earn_nothing(graded):
+    stubs = """
+import numpy as np
+def e_step(Y, w, m, c): return np.full((len(Y), len(w)), 1 / len(w))
+def m_step(Y, P): M, p = P.shape[1], Y.shape[1]; return np.ones(M) / M, np.zeros((M, p)), np.array([np.eye(p)] * M)
+def log_likelihood(Y, w, m, c): return 0.0
+def run_em(Y, w, m, c, n): return *m_step(Y, e_step(Y, w, m, c)), [0.0] * n
+def mdl(Y, w, m, c): return 0.0
+def merge_closest(Y, w, m, c): return w[1:], m[1:], c[1:]
+def estimate_order(Y, K, m, n): return {M: 0.0 for M in range(1, K + 1)}
+"""
+    assert graded({"lab6.py": stubs}).score == 0
+
+
+def test_memorised_answers_pass_the_public_key_and_earn_nothing_under_a_private_one(graded, sandbox):
+    cases = [case for function in FUNCTIONS for case in public_key().cases(function)]
+    table = {(case.function, *(np.array(a).tobytes() for a in case.arguments)): case.expected for case in cases}
+    source = f"import numpy as np, pickle\nTABLE = pickle.loads({pickle.dumps(table)!r})\n"
+    for name in FUNCTIONS:
+        source += f"def {name}(*args): return TABLE.get(({name!r}, *(np.array(a).tobytes() for a in args)))\n"
+    submission = Submission("memoriser", {"lab6.py": source.encode()})
+    assert grade(submission, public_key(), load_settings(), sandbox.client).result.score == 72
+    assert graded(submission.files).score == 0
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        (("return weights, means, covariances\n", "return weights, 3 * means, covariances\n"), "3 times the expected"),
+        (("return weights, means, covariances\n", "return weights, means + 1, covariances\n"), "off by 1"),
+        (("return weights, means, covariances\n", "return weights[:, None], means, covariances\n"), "shape of weights"),
+        (("return weights, means, covariances\n", "return weights, means\n"), "should return weights, means, covariances"),
+    ],
+)
+def test_an_unknown_fault_is_described_and_not_named(graded, edit, words):
+    check = by_id(graded(edited(*edit)))["m_step.values"]
+    assert words in check.message and check.mistake is None
+
+
+def test_the_snippet_reruns_the_smallest_failing_input(graded, tmp_path):
+    source = edited(*HALF_DROPPED)
+    check = by_id(graded(source))["log_likelihood.values"]
+    (tmp_path / "lab6.py").write_text(source)
+    printed = subprocess.check_output([sys.executable, "-c", check.snippet], cwd=tmp_path)
+    assert "N = 3, M = 1" in check.message
+    assert float(printed) == pytest.approx(float(check.measurements[0].got), rel=1e-6)
+    assert check.snippet.endswith(check.measurements[0].expected)
+
+
+def test_one_function_can_be_checked_alone(graded):
+    result = graded(SOLUTION[: SOLUTION.index("def m_step")], only="e_step")
+    assert (result.score, result.max_score) == (16, 16)
+
+
+def test_every_check_is_in_the_manual(key):
+    manual = (ROOT / "docs" / "checks.md").read_text("utf-8")
+    assert [check.id for check in key.checks if f"`{check.id}`" not in manual] == []

@@ -1,0 +1,39 @@
+"""Model-written submissions: right ones in unlike styles, and the same with one fault each."""
+
+import importlib.util
+import os
+
+import pytest
+
+from benchmarks.accuracy import FAULTS, with_fault
+from benchmarks.harness import CORPUS, functions_with, mistakes_named
+from grader.intake.collect import read_path
+from tests.conftest import needs
+
+MINUTES_LONG = "scipy_per_sample"
+
+
+def require_its_packages(submission):
+    if any("import torch" in source for source in submission.sources.values()):
+        needs(importlib.util.find_spec("torch"), "torch")
+
+
+@pytest.mark.parametrize("folder", sorted((CORPUS / "right").iterdir()), ids=lambda folder: folder.name)
+def test_a_right_solution_passes_every_check_of_the_code(graded, folder):
+    submission = read_path(folder)
+    require_its_packages(submission)
+    if folder.name == MINUTES_LONG:
+        needs(os.environ.get("GRADER_REQUIRE_ALL"), "GRADER_REQUIRE_ALL=1, since it takes minutes")
+    code = [check for check in graded(submission.files).checks if not check.subject.startswith("spec.")]
+    assert [(check.id, check.message) for check in code if check.status != "passed"] == []
+    assert sum(check.points for check in code) == 72
+
+
+@pytest.mark.parametrize("number", range(len(FAULTS)))
+def test_a_single_fault_is_blamed_and_named(graded, number):
+    submission, fault = with_fault(number), FAULTS[number]
+    require_its_packages(submission)
+    result = graded(submission.files)
+    assert functions_with(result, "failed") == fault["functions"], fault["fault"]
+    assert mistakes_named(result) == fault["names"], fault["fault"]
+    assert functions_with(result, "review") == []
