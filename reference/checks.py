@@ -335,7 +335,7 @@ def order_search(draw: Draw) -> Inputs:
     """
     order = experiments.MAX_ORDER
     yield Handout("Step 10", (STEP4, order, STEP4[:order], experiments.ITERATIONS))
-    yield draw.search(45, 4, 2, 1)
+    yield draw.search(45, 4, 2, 2)
 
 
 @check("estimate_order.dimensions")

@@ -52,7 +52,9 @@ def test_hints_give_no_code():
 
 def test_code_that_is_right_only_in_two_dimensions_loses_that_check_alone(graded):
     result = graded(edited("RIDGE * np.eye(p)", "RIDGE * np.eye(2)"))
-    assert [(check.id, check.mistake) for check in result.problems] == [("m_step.dimensions", "two_dimensions_only")]
+    assert [(check.id, check.mistake) for check in result.problems] == [
+        ("m_step.dimensions", "two_dimensions_only")
+    ]
     assert result.score == 98
 
 
@@ -72,7 +74,11 @@ def test_a_size_written_into_the_code_is_named(graded, function, condition, name
 
 
 def test_two_mistakes_are_both_charged_and_named(graded):
-    result = graded(edited(*HALF_DROPPED, "range(num_iterations)", "range(num_iterations + 1)", " + RIDGE * np.eye(p)", ""))
+    result = graded(
+        edited(
+            *HALF_DROPPED, "range(num_iterations)", "range(num_iterations + 1)", " + RIDGE * np.eye(p)", ""
+        )
+    )
     assert subjects(result, "failed") == {"e_step", "log_likelihood", "m_step", "run_em"}
     assert {"exponent_not_halved", "no_ridge"} <= {check.mistake for check in result.checks}
     assert subjects(result, "carried") == {"mdl", "estimate_order"}
@@ -81,7 +87,10 @@ def test_two_mistakes_are_both_charged_and_named(graded):
 def test_a_crash_shows_the_students_line_and_blocks_only_what_is_built_on_it(graded):
     result = graded(edited("    counts = P.sum(axis=0)", "    counts = np.mat(P).sum(axis=0)"))
     check = by_id(result)["m_step.values"]
-    assert (check.mistake, check.locations[-1].code) == ("removed_numpy_name", "counts = np.mat(P).sum(axis=0)")
+    assert (check.mistake, check.locations[-1].code) == (
+        "removed_numpy_name",
+        "counts = np.mat(P).sum(axis=0)",
+    )
     assert subjects(result, "blocked") == {"run_em", "estimate_order"}
     assert "m_step" in by_id(result)["run_em.step8"].message
     assert subjects(result, "passed") == {"e_step", "log_likelihood", "mdl", "merge_closest"}
@@ -89,7 +98,12 @@ def test_a_crash_shows_the_students_line_and_blocks_only_what_is_built_on_it(gra
 
 def test_the_students_own_assertion_is_not_a_second_fault(graded):
     record = "        history.append(log_likelihood(Y, weights, means, covariances))\n"
-    source = edited(record, record + "        assert history[-1] >= history[-2] - 1e-6\n", "scatter / count", "scatter / N")
+    source = edited(
+        record,
+        record + "        assert history[-1] >= history[-2] - 1e-6\n",
+        "scatter / count",
+        "scatter / N",
+    )
     assert subjects(graded(source), "failed") == {"m_step"}
 
 
@@ -97,7 +111,9 @@ def test_stubs_that_agree_with_each_other_earn_nothing(graded):
     stubs = """
 import numpy as np
 def e_step(Y, w, m, c): return np.full((len(Y), len(w)), 1 / len(w))
-def m_step(Y, P): M, p = P.shape[1], Y.shape[1]; return np.ones(M) / M, np.zeros((M, p)), np.array([np.eye(p)] * M)
+def m_step(Y, P):
+    M, p = P.shape[1], Y.shape[1]
+    return np.ones(M) / M, np.zeros((M, p)), np.array([np.eye(p)] * M)
 def log_likelihood(Y, w, m, c): return 0.0
 def run_em(Y, w, m, c, n): return *m_step(Y, e_step(Y, w, m, c)), [0.0] * n
 def mdl(Y, w, m, c): return 0.0
@@ -109,7 +125,9 @@ def estimate_order(Y, K, m, n): return {M: 0.0 for M in range(1, K + 1)}
 
 def test_memorised_answers_pass_the_public_key_and_earn_nothing_under_a_private_one(graded, sandbox):
     cases = [case for function in FUNCTIONS for case in public_key().cases(function)]
-    table = {(case.function, *(np.array(a).tobytes() for a in case.arguments)): case.expected for case in cases}
+    table = {
+        (case.function, *(np.array(a).tobytes() for a in case.arguments)): case.expected for case in cases
+    }
     source = f"import numpy as np, pickle\nTABLE = pickle.loads({pickle.dumps(table)!r})\n"
     for name in FUNCTIONS:
         source += f"def {name}(*args): return TABLE.get(({name!r}, *(np.array(a).tobytes() for a in args)))\n"
@@ -121,10 +139,19 @@ def test_memorised_answers_pass_the_public_key_and_earn_nothing_under_a_private_
 @pytest.mark.parametrize(
     ("edit", "words"),
     [
-        (("return weights, means, covariances\n", "return weights, 3 * means, covariances\n"), "3 times the expected"),
+        (
+            ("return weights, means, covariances\n", "return weights, 3 * means, covariances\n"),
+            "3 times the expected",
+        ),
         (("return weights, means, covariances\n", "return weights, means + 1, covariances\n"), "off by 1"),
-        (("return weights, means, covariances\n", "return weights[:, None], means, covariances\n"), "shape of weights"),
-        (("return weights, means, covariances\n", "return weights, means\n"), "should return weights, means, covariances"),
+        (
+            ("return weights, means, covariances\n", "return weights[:, None], means, covariances\n"),
+            "shape of weights",
+        ),
+        (
+            ("return weights, means, covariances\n", "return weights, means\n"),
+            "should return weights, means, covariances",
+        ),
     ],
 )
 def test_an_unknown_fault_is_described_and_not_named(graded, edit, words):

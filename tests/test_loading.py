@@ -37,7 +37,14 @@ def code_score(result):
         {"em (1).py": PART1, "order.py": f"from em import *\n{PART2}"},
         {"em.py": PART1, "order.py": f"from .em import *\n{PART2}"},
         {"lab6/em.py": PART1, "lab6/lab6.py": f"from lab6.em import *\n{PART2}"},
-        {"lab5/em.py": PART1, "lab6/a.py": f"import sys\nsys.path.append('../lab5')\nfrom em import *\n{PART2}"},
+        {
+            "lab5/em.py": PART1,
+            "lab6/a.py": f"import sys\nsys.path.append('../lab5')\nfrom em import *\n{PART2}",
+        },
+        {
+            "lab5/em.py": PART1,
+            "lab6/b.py": f"import sys\nsys.path.append(__file__[:-4] + '../lab5')\nfrom em import *\n{PART2}",
+        },
         {"work.ipynb": notebook("%matplotlib inline\n!ls", WRONG, "this is not ( python", SOLUTION)},
         {"lab6.py": SOLUTION.replace("\n", "\r\n").encode("utf-16")},
         {"lab6.py": f"# café\n{SOLUTION}".encode("cp1252")},
@@ -60,7 +67,8 @@ def test_a_tie_between_different_versions_is_not_guessed(graded):
 @pytest.mark.parametrize(
     "script",
     [
-        "import matplotlib\nmatplotlib.use('TkAgg')\nimport matplotlib.pyplot as plt\nplt.plot([1])\nplt.show()",
+        "import matplotlib\nmatplotlib.use('TkAgg')\nimport matplotlib.pyplot as "
+        "plt\nplt.plot([1])\nplt.show()",
         "name = input('file? ')",
         "import sys\nsys.exit()",
         "raise SystemExit",
@@ -77,7 +85,11 @@ def test_script_code_before_and_after_the_definitions_costs_nothing(graded, scri
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [("    cost = -log", "    cost = = -log"), ("    cost = -log", "    cost = (-log"), ("    return cost +", "  return cost +")],
+    [
+        ("    cost = -log", "    cost = = -log"),
+        ("    cost = -log", "    cost = (-log"),
+        ("    return cost +", "  return cost +"),
+    ],
 )
 def test_a_syntax_error_is_shown_at_its_line_and_costs_one_function(graded, old, new):
     source = edited(old, new)
@@ -93,17 +105,23 @@ def test_a_notebook_crash_is_shown_at_its_cell(graded):
 
 
 def test_a_librarys_mixture_model_goes_to_review(graded):
-    result = graded("from sklearn.mixture import GaussianMixture\n" + with_prelude("run_em", "GaussianMixture()"))
+    result = graded(
+        "from sklearn.mixture import GaussianMixture\n" + with_prelude("run_em", "GaussianMixture()")
+    )
     assert subjects(result, "review") == {"run_em", "estimate_order"}
     assert "library" in by_id(result)["run_em.step8"].message
 
 
 def test_a_library_used_only_to_compare_with_costs_nothing(graded):
-    assert graded(f"from sklearn.mixture import GaussianMixture\n{SOLUTION}\nGaussianMixture(3)\n").score == 100
+    assert (
+        graded(f"from sklearn.mixture import GaussianMixture\n{SOLUTION}\nGaussianMixture(3)\n").score == 100
+    )
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="links packages into an environment")
-def test_another_interpreter_is_used_and_its_missing_course_package_is_the_instructors_problem(graded, tmp_path):
+def test_another_interpreter_is_used_and_its_missing_course_package_is_the_instructors_problem(
+    graded, tmp_path
+):
     venv.create(tmp_path, symlinks=True)
     (packages,) = tmp_path.glob("lib/*/site-packages")
     for folder in Path(np.__file__).parent.parent.glob("numpy*"):
@@ -119,7 +137,9 @@ def test_the_way_of_macos_and_windows_grades_alike(graded):
     client = FreshClient(sys.executable)
     assert graded(with_prelude("mdl", "print('chatter')"), client=client).score == 100
     for code in ("while True: pass", "import os; os._exit(0)"):
-        assert subjects(graded(with_prelude("merge_closest", code), client=client), "failed") == {"merge_closest"}
+        assert subjects(graded(with_prelude("merge_closest", code), client=client), "failed") == {
+            "merge_closest"
+        }
 
 
 def saved(save, *arrays, **named):
@@ -129,7 +149,10 @@ def saved(save, *arrays, **named):
 
 
 def as_csv(Y, labels, separator, decimal="."):
-    rows = (separator.join(f"{value:.5f}".replace(".", decimal) for value in y) + f"{separator}{x}" for y, x in zip(Y, labels, strict=True))
+    rows = (
+        separator.join(f"{value:.5f}".replace(".", decimal) for value in y) + f"{separator}{x}"
+        for y, x in zip(Y, labels, strict=True)
+    )
     return "Step 4 data\n\n" + separator.join(["y1", "y2", "label"]) + "\r\n" + "\r\n".join(rows)
 
 
@@ -147,12 +170,18 @@ def as_csv(Y, labels, separator, decimal="."):
 def test_a_data_file_is_told_which_reading_it_is(graded, number, name, save):
     check = by_id(graded({name: save(*data.generate(data.READINGS[number - 1]))}))["data.step4"]
     assert f"reading {number} of" in check.message and check.max_points == 0
-    assert ["1846.589", "1877.383", "1905.624", "1906.273", "1850.582", "1853.887"][number - 1] in check.message
+    assert ["1846.589", "1877.383", "1905.624", "1906.273", "1850.582", "1853.887"][
+        number - 1
+    ] in check.message
 
 
 @pytest.mark.parametrize(
     ("change", "status", "words"),
-    [(lambda Y: Y[::-1], "passed", "none of the six"), (lambda Y: Y[:300], "failed", "300 samples"), (lambda Y: Y + 3, "failed", "mean")],
+    [
+        (lambda Y: Y[::-1], "passed", "none of the six"),
+        (lambda Y: Y[:300], "failed", "300 samples"),
+        (lambda Y: Y + 3, "failed", "mean"),
+    ],
 )
 def test_other_data_get_advice_that_is_no_fault(graded, change, status, words):
     result = graded({"lab6.py": SOLUTION, "data.npy": saved(np.save, change(data.generate()[0]))})

@@ -42,7 +42,9 @@ def test_em_agrees_with_scikit_learn(draw, M, p):
         np.testing.assert_allclose(ours, expected, atol=1e-8)
     np.testing.assert_allclose(lab6.e_step(Y, *mixture), theirs.predict_proba(Y), atol=1e-8)
     assert history[-1] == pytest.approx(theirs.score(Y) * len(Y))
-    assert 2 * (-history[-1] + lab6.penalty(Y, M) * np.log(80) / np.log(80 * p)) == pytest.approx(theirs.bic(Y))
+    assert 2 * (-history[-1] + lab6.penalty(Y, M) * np.log(80) / np.log(80 * p)) == pytest.approx(
+        theirs.bic(Y)
+    )
 
 
 @given(draws, st.integers(2, 6), st.integers(1, 4))

@@ -46,12 +46,12 @@ def batch(source, out, *options, without="", prefix=(), **environment):
 def prober(attempts):
     """A submission whose e_step reports, in its error, which of the attempts succeeded."""
     return f"""
-import ctypes, fcntl, importlib, os, resource, signal, socket, subprocess
+import fcntl, importlib, os, resource, socket, subprocess
 def e_step(*args):
     succeeded = []
     for name, code in {attempts!r}.items():
         try:
-            exec(code, {{m.__name__: m for m in (ctypes, fcntl, importlib, os, resource, signal, socket, subprocess)}})
+            exec(code)
             succeeded.append(name)
         except Exception:
             pass
@@ -108,11 +108,23 @@ def test_student_code_reaches_nothing_outside_its_scratch_copy(open_folder, mode
             "spawn": "subprocess.run(['true'])",
             "rlimit": "resource.setrlimit(resource.RLIMIT_CORE, (0, 0))",
         }
-        never = {"import": "importlib.import_module('reference.lab6')", "variable": "os.environ['INSTRUCTOR_TOKEN']"}
+        never = {
+            "import": "importlib.import_module('reference.lab6')",
+            "variable": "os.environ['INSTRUCTOR_TOKEN']",
+        }
         files = {"class/prober/lab6.py": prober(attempts | never), "class/honest/specs.md": SPECS}
-        write_files(open_folder, files | {"class/honest/lab6.py": "import scipy.stats, fractions\n" + with_prelude("mdl", "import scipy.signal")})
+        write_files(
+            open_folder,
+            files
+            | {
+                "class/honest/lab6.py": "import scipy.stats, fractions\n"
+                + with_prelude("mdl", "import scipy.signal")
+            },
+        )
         without = NO_LANDLOCK * (mode == "root without landlock")
-        run = batch(open_folder / "class", out, *options, without=without, prefix=prefix, INSTRUCTOR_TOKEN="1")
+        run = batch(
+            open_folder / "class", out, *options, without=without, prefix=prefix, INSTRUCTOR_TOKEN="1"
+        )
         bystander.communicate(b"\n")
     assert run.returncode == 0, run.stderr
     succeeded = stored(out, "prober")["checks"][0]["message"].partition("succeeded:")[2].split()
@@ -126,7 +138,12 @@ def test_batch_refuses_where_nothing_confines(tmp_path):
     refused = batch(tmp_path / "class", tmp_path / "out", without=f"{NO_LANDLOCK} chroot")
     assert refused.returncode == 2 and "--no-sandbox" in refused.stderr
     assert not (tmp_path / "out" / "submissions").exists()
-    assert batch(tmp_path / "class", tmp_path / "out", "--no-sandbox", without=f"{NO_LANDLOCK} chroot").returncode == 0
+    assert (
+        batch(
+            tmp_path / "class", tmp_path / "out", "--no-sandbox", without=f"{NO_LANDLOCK} chroot"
+        ).returncode
+        == 0
+    )
 
 
 def test_a_link_in_a_submission_is_not_followed(tmp_path):
@@ -144,7 +161,10 @@ def test_a_link_in_a_submission_is_not_followed(tmp_path):
     [
         ("while True: pass", "did not finish in time"),
         ("import time; time.sleep(1000)", "did not finish in time"),
-        ("while True:\n    try:\n        while True: pass\n    except BaseException: pass", "did not finish in time"),
+        (
+            "while True:\n    try:\n        while True: pass\n    except BaseException: pass",
+            "did not finish in time",
+        ),
         ("import os; os._exit(0)", "exit status 0"),
         ("import sys; sys.exit(0)", "SystemExit"),
         ("import ctypes; ctypes.string_at(0)", "SIGSEGV"),
@@ -155,7 +175,11 @@ def test_a_link_in_a_submission_is_not_followed(tmp_path):
         ("import itertools; return itertools.count()", "too large"),
         ("return merge_closest(*args)", "RecursionError"),
         ("raise ValueError('\\ud800' * 10**6)", "ValueError"),
-        ("import os\nfor fd in range(3, 20):\n    try: os.write(fd, b'\\xff' * 64)\n    except OSError: pass", "not a result"),
+        (
+            "import os\nfor fd in range(3, 20):\n    try: os.write(fd, "
+            "b'\\xff' * 64)\n    except OSError: pass",
+            "not a result",
+        ),
     ],
     ids=lambda value: value[:24].replace("\\", ""),
 )
@@ -163,7 +187,10 @@ def test_a_misbehaving_function_fails_by_name_and_the_rest_are_graded(graded, co
     result = graded(with_prelude("merge_closest", code), IMPATIENT)
     message = by_id(result)["merge_closest.merged_component"].message
     assert words in message and "merge_closest" in message
-    assert (subjects(result, "failed"), subjects(result, "blocked")) == ({"merge_closest"}, {"estimate_order"})
+    assert (subjects(result, "failed"), subjects(result, "blocked")) == (
+        {"merge_closest"},
+        {"estimate_order"},
+    )
     assert result.score == 82
 
 
@@ -174,7 +201,10 @@ def test_an_endless_loop_is_shown_at_its_line(graded):
 
 def test_slow_code_is_given_time_by_its_own_speed(graded):
     """The long search alone takes several times the flat limit."""
-    spin = "import time\nend = time.process_time() + 8e-6 * len(args[0]) * len(args[1])\nwhile time.process_time() < end: pass"
+    spin = (
+        "import time\nend = time.process_time() + 8e-6 * len(args[0]) * len(args[1])\nwhile "
+        "time.process_time() < end: pass"
+    )
     assert graded(with_prelude("e_step", spin), IMPATIENT).score == 100
 
 
@@ -201,12 +231,16 @@ def test_nothing_is_left_behind(tmp_path):
     write_files(tmp_path, {"class/a/lab6.py": litter + SOLUTION, "temporary/keep": ""})
     assert batch(tmp_path / "class", tmp_path / "out", TMPDIR=str(tmp_path / "temporary")).returncode == 0
     assert os.listdir(tmp_path / "temporary") == ["keep"]
-    assert not [p for p in psutil.process_iter(["cmdline"]) if str(tmp_path) in " ".join(p.info["cmdline"] or [])]
+    assert not [
+        p for p in psutil.process_iter(["cmdline"]) if str(tmp_path) in " ".join(p.info["cmdline"] or [])
+    ]
 
 
 plain_data = st.recursive(
     st.none() | st.floats() | st.text(max_size=5) | arrays(float, array_shapes(max_side=3)),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=6) | st.integers(), inner, max_size=3),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=6) | st.integers(), inner, max_size=3)
+    ),
 )
 
 

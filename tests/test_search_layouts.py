@@ -34,9 +34,18 @@ BY_ORDER = [
     lambda items: list(items.items()),
     lambda items: [{"M": M, "value": item} for M, item in items.items()],
 ]
-MIXTURE = [tuple, lambda m: Record(pi=m[0], mu=m[1], R=m[2]), lambda m: [x.tolist() for x in m], lambda m: list(zip(*m, strict=True))]
+MIXTURE = [
+    tuple,
+    lambda m: Record(pi=m[0], mu=m[1], R=m[2]),
+    lambda m: [x.tolist() for x in m],
+    lambda m: list(zip(*m, strict=True)),
+]
 POINT = [lambda M, i, v: v, lambda M, i, v: (i, M, v), lambda M, i, v: {"order": M, "step": i, "mdl": v}]
-WHOLE = [lambda *parts: parts, lambda v, m, t: {"mdl": v, "fits": m, "trace": t}, lambda v, m, t: Record(a=t, b=m, c=v)]
+WHOLE = [
+    lambda *parts: parts,
+    lambda v, m, t: {"mdl": v, "fits": m, "trace": t},
+    lambda v, m, t: Record(a=t, b=m, c=v),
+]
 
 
 @st.composite
@@ -45,7 +54,9 @@ def layouts(draw):
     first, is_flat = draw(st.integers(0, 1)), draw(st.booleans())
 
     def arrange(values, parameters, traces):
-        points = {M: [point(M, i, float(v)) for i, v in enumerate(trace)][first:] for M, trace in traces.items()}
+        points = {
+            M: [point(M, i, float(v)) for i, v in enumerate(trace)][first:] for M, trace in traces.items()
+        }
         trace = [item for items in points.values() for item in items] if is_flat else by_order(points)
         return whole(by_order(values), by_order({M: mixture(fit) for M, fit in parameters.items()}), trace)
 
@@ -76,11 +87,19 @@ def test_no_layout_hides_a_fault(key, arrange, index, part):
     [
         lambda v, m, t: ({M - 1: value for M, value in v.items()}, m, t),
         lambda v, m, t: {"mdl": v, "fits": m, "trace": t, "best_order": max(v, key=v.get)},
+        lambda v, m, t: (sorted(v), list(v.values()), m, t),
         lambda v, m, t: (v, m),
         lambda v, m, t: (v, m[2], t),
         lambda v, m, t: None,
     ],
-    ids=["labels off by one", "worst order chosen", "no trace", "one order's parameters", "nothing"],
+    ids=[
+        "labels off by one",
+        "worst order chosen",
+        "orders reversed",
+        "no trace",
+        "one order's parameters",
+        "nothing",
+    ],
 )
 def test_faults_of_structure_fail(key, arrange):
     case = key.cases("estimate_order")[1]

@@ -86,7 +86,11 @@ class SearchReader:
         self.measured = [item for item in series if may_be_whole or not item.is_whole_numbers]
         # The shortest, because gathering a level can join the trace to its neighbours.
         self.trace = next(
-            filter(self._is_right_trace, sorted(self.measured, key=lambda s: len(s.values))), None
+            filter(
+                self._is_right_trace,
+                sorted(self.measured, key=lambda s: (len(s.values), s.path.count(EVERY))),
+            ),
+            None,
         )
 
     def _is_right_trace(self, series: Series) -> bool:
@@ -159,12 +163,19 @@ class SearchReader:
             self.trace and series.overlaps(self.trace) and len(self.trace.values) > len(self.expected.orders)
         )
 
+    def _lists_the_orders(self, series: Series) -> bool:
+        if series.is_slice or not series.path:
+            return False
+        if isinstance(series.path[-1], int):
+            return bool(sorted(series.values) == self.expected.orders)
+        return bool(ORDER_NAME.fullmatch(series.path[-1].lower()))
+
     def _arrangements(self, series: Series) -> list[Array]:
-        """Keys, or an order in the same records, fix which value is whose. Else any natural order does."""
+        """Keys, or a list of the orders beside it, fix which value is whose. Else any natural order does."""
         labels: list[Any] = series.labels if None not in series.labels else []
-        for sibling in [] if labels or series.is_slice or EVERY not in series.path[:-1] else self.series:
+        for sibling in [] if labels or series.is_slice or series.is_padded else self.series:
             beside = sibling.path[:-1] == series.path[:-1] and len(sibling.values) == len(series.values)
-            if beside and ORDER_NAME.fullmatch(str(sibling.path[-1]).lower()):
+            if beside and self._lists_the_orders(sibling):
                 labels = sibling.values.tolist()
         if labels:
             by_label = dict(zip(labels, series.values, strict=True))

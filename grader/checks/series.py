@@ -28,6 +28,7 @@ class Series:
     values: Array
     labels: list[int | None]  # for single numbers: the number in the key above each
     is_slice: bool = False  # a row or column of arrays that hold several things
+    is_padded: bool = False  # so probably indexed by order, not parallel to a list of the orders
 
     @cached_property
     def name(self) -> str:
@@ -102,7 +103,7 @@ class Contents:
             raise Unreadable("it is too large to search")
         kept = np.isfinite(values) & (values != 0)
         labels = list(compress(labels, kept))
-        return [Series(path, values[kept], labels, is_slice)] if kept.any() else []
+        return [Series(path, values[kept], labels, is_slice, not kept.all())] if kept.any() else []
 
     def _gather(self, nodes: Nodes, path: Path) -> Iterator[tuple[Path, Nodes]]:
         """The numbers at each path. A list is taken both as a sequence and, if short, as a record."""

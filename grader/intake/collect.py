@@ -1,5 +1,6 @@
 """Gathers one student's entries into a Submission, within limits that hold for archives too."""
 
+import hashlib
 import io
 import re
 import zipfile
@@ -17,11 +18,12 @@ from grader.intake.entries import (
     is_clutter,
     zip_entries,
 )
-from grader.intake.submission import CODE, DATA, DOCUMENTS, Submission, suffix
+from grader.intake.submission import CODE, DATA, DOCUMENTS, REPORTS, Submission, suffix
 
 MEGABYTE = 1 << 20
 MAX_FILE_BYTES = {".py": 2 * MEGABYTE, ".ipynb": 50 * MEGABYTE, ".zip": 200 * MEGABYTE}
 MAX_OPTIONAL_FILE_BYTES = MEGABYTE  # a larger document or data file is a log or another lab's data
+MAX_REPORT_BYTES = 100 * MEGABYTE
 MAX_READ_BYTES = 300 * MEGABYTE
 MAX_UNPACKED_BYTES = 1000 * MEGABYTE
 OTHER_ARCHIVES = {".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz"}
@@ -115,6 +117,9 @@ class _Collector:
                 archives.append(entry)
             elif kind in CODE or (kind in DOCUMENTS | DATA and entry.size <= MAX_OPTIONAL_FILE_BYTES):
                 self._keep(upload, path, self._read(entry))
+            elif kind in REPORTS and entry.size <= MAX_REPORT_BYTES:
+                # A person marks from these, so a new version has to show in the digest.
+                upload[path] = hashlib.sha256(entry.read()).digest()
             else:
                 upload[path] = b""
         for entry in archives:

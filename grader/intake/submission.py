@@ -37,7 +37,7 @@ def suffix(path: str) -> str:
 @dataclass
 class Submission:
     id: str
-    files: dict[str, bytes] = field(default_factory=dict)  # a file that grading does not read is empty
+    files: dict[str, bytes] = field(default_factory=dict)  # empty if not read; a hash for a PDF
     notes: list[str] = field(default_factory=list)
     refusal: str = ""  # why the files could not be taken in
 

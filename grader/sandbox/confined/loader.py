@@ -123,8 +123,12 @@ class Loader:
             raise Forbidden(f"it imports {name}", name=name)
         spec = PathFinder.find_spec(name, path)
         if spec:
-            own = spec.origin and spec.origin.endswith(".py") and Path(spec.origin).is_relative_to(self.root)
-            return self._spec(name, Path(spec.origin or "")) if own else spec
+            file = Path(os.path.abspath(spec.origin or ""))  # sys.path may hold `..`
+            is_own = (
+                file.is_relative_to(self.root)
+                and file.relative_to(self.root).as_posix() in self.survey.sources
+            )
+            return self._spec(name, file) if is_own else spec
         if path is not None and not any(Path(entry).is_relative_to(self.root) for entry in path):
             return None
         # An upload may have renamed the file (`em (1).py`) or flattened its folder.
@@ -191,6 +195,8 @@ class Loader:
             kind, message = "library", text
         elif isinstance(error, ModuleNotFoundError):
             kind, message = "no_module", error.name or text
+        elif isinstance(error, PermissionError) and (package := re.search(r"-packages/(\w+)", text)):
+            kind, message = "no_module", package[1]  # installed where the sandbox cannot read it
         elif isinstance(error, MemoryError) or "can't allocate memory" in text:
             kind = "memory"
         return {"kind": kind, "message": message, "frames": list(self._own_frames(error))[-12:]}

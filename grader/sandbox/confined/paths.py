@@ -34,6 +34,8 @@ def python_libraries(hidden: list[str]) -> list[Path]:
     secrets |= {folder / name for folder in search_path for name in PACKAGE_FOLDERS} - set(search_path)
     secrets = {secret for secret in secrets if secret.exists()}
     above_secrets = {parent for secret in secrets for parent in secret.parents}
+    # A package that is a link lives elsewhere, and needs a rule of its own.
+    above_secrets |= {folder for folder in search_path if any(e.is_symlink() for e in os.scandir(folder))}
 
     def cover(path: Path) -> Iterator[Path]:
         if path in above_secrets:

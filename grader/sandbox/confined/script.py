@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 FUNCTION_NODES = (ast.FunctionDef, ast.AsyncFunctionDef)
-STATEMENT_START = re.compile(r"(?![\s#)\]}\"']|(else|elif|except|finally)\b|$)")
+STATEMENT_START = re.compile(r"(?![\s#)\]}]|(else|elif|except|finally)\b|$)")
 MAX_SYNTAX_ERRORS = 30
 
 
@@ -155,7 +155,7 @@ class Script:
                 self.syntax_errors.append(problem)
                 break
             self.syntax_errors.append(problem)
-            starts = [n for n, text in enumerate(lines) if STATEMENT_START.match(text)]
+            starts = _statement_starts(lines)
             first = max((n for n in starts if n <= inside), default=0)
             end = min((n for n in starts if n > max(inside, first)), default=len(lines))
             self._drop(lines, first, end, problem)
@@ -167,6 +167,17 @@ class Script:
         for match in re.finditer(r"^ ?(?:def|class)\s+(\w+)|^(\w+)\s*=", dropped, re.MULTILINE):
             self.broken[match[1] or match[2]] = problem
         lines[first:end] = [""] * (end - first)
+
+
+def _statement_starts(lines: list[str]) -> list[int]:
+    """A guess, for text that does not parse: lines at the margin, outside long strings."""
+    starts, in_string = [], False
+    for number, line in enumerate(lines):
+        if re.match(r"(def|class) \w+[(:]", line) or (not in_string and STATEMENT_START.match(line)):
+            starts.append(number)
+            in_string = False
+        in_string ^= bool((line.count('"""') + line.count("'''")) % 2)
+    return starts
 
 
 def _is_main_guard(node: ast.stmt) -> bool:

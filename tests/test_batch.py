@@ -1,0 +1,236 @@
+"""Reruns, marks, interruptions and clusters."""
+
+import importlib.util
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from reference.mistakes import SOLUTION
+from tests.conftest import ROOT, SPECS, edited, needs, run_grader, stored, write_files
+
+WRONG = edited("np.log(N * p)", "np.log(N)")
+COMMAND = ["batch", "class", "--out", "out"]
+posix_only = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+
+
+def make_class(folder, sources):
+    for name, source in sources.items():
+        write_files(folder / "class" / name, {"lab6.py": source, "specs.md": SPECS})
+    return folder / "out"
+
+
+def mark(out, *rows):
+    with (out / "marks.csv").open("a", encoding="utf-8") as sheet:
+        sheet.write("".join(f"{row}\n" for row in rows))
+
+
+def start(folder, *options):
+    command = [sys.executable, "-m", "grader", *COMMAND, *options]
+    return subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True, start_new_session=True)
+
+
+def wait_for_a_result(out):
+    deadline = time.monotonic() + 120
+    while not list(out.glob("submissions/*/result.json")):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_the_example_class(tmp_path):
+    assert run_grader("batch", ROOT / "examples" / "class", "--out", tmp_path).returncode == 0
+    assert {
+        folder.name: stored(tmp_path, folder.name)["score"] for folder in (tmp_path / "submissions").iterdir()
+    } == {
+        "all_right": 100,
+        "unguarded_script": 100,
+        "gaps_in_specs": 97,
+        "raw_densities": 95,
+        "merge_without_spread": 91,
+        "covariance_over_n": 87,
+        "tie_between_versions": 85,
+        "endless_loop": 82,
+        "patches_numpy": 0,
+    }
+    result = stored(tmp_path, "raw_densities")
+    assert (result["format"], result["submission"], result["max_score"]) == (1, "raw_densities", 100)
+    failed = {
+        "id": "e_step.far_points",
+        "subject": "e_step",
+        "status": "failed",
+        "points": 0,
+        "max_points": 3,
+    }
+    assert any((failed | {"mistake": "raw_densities"}).items() <= check.items() for check in result["checks"])
+
+
+def test_a_rerun_grades_only_what_changed_and_says_whose_score_moved(tmp_path):
+    out = make_class(tmp_path, {"a": WRONG, "b": SOLUTION, "c": SOLUTION})
+    run_grader(*COMMAND, cwd=tmp_path)
+    assert "0 graded, 3 unchanged" in run_grader(*COMMAND, cwd=tmp_path).stdout
+    make_class(tmp_path, {"a": SOLUTION})
+    (tmp_path / "class" / "c").rename(tmp_path / "c")
+    summary = run_grader(*COMMAND, cwd=tmp_path).stdout
+    assert "1 graded, 1 unchanged" in summary and "a: 94 to 100" in summary
+    assert (out / "withdrawn" / "c" / "report.html").exists() and "\nc," not in (
+        out / "grades.csv"
+    ).read_text()
+    write_files(tmp_path, {"s.toml": "[points.mdl]\nvalues = 13"})
+    assert "b: 100 to 110" in run_grader(*COMMAND, "--settings", "s.toml", cwd=tmp_path).stdout
+
+
+def test_marks_reach_the_report_survive_a_regrade_and_are_flagged_when_the_files_change(tmp_path):
+    out = make_class(tmp_path, {"007": WRONG})
+    (tmp_path / "class/007/specs.md").rename(tmp_path / "class/007/report.pdf")
+    write_files(tmp_path, {"s.toml": "[hand_marked]\nderivations = 10"})
+    command = [*COMMAND, "--settings", "s.toml"]
+    run_grader(*command, cwd=tmp_path)
+    assert "007,hand.derivations,,,10" in (out / "marks.csv").read_text()
+    mark(out, "7,SPEC,full,", "7,spec.mdl,1,", '7,derivations,"7,5",<b>Tidy</b> é', "007,,,See me")
+    assert "0 graded" in run_grader(*command, cwd=tmp_path).stdout
+    assert (stored(out, "007")["score"], stored(out, "007")["held_back"]) == (94 - 3 + 7.5, 0)
+    report = (out / "submissions/007/report.html").read_text("utf-8")
+    assert "&lt;b&gt;Tidy&lt;/b&gt; é" in report and "See me" in report
+
+    assert "look at again" not in run_grader(*command, "--regrade", cwd=tmp_path).stdout
+    write_files(tmp_path, {"class/007/lab6.py": SOLUTION})
+    assert "files have changed since" in run_grader(*command, cwd=tmp_path).stdout
+    assert stored(out, "007")["score"] == 100 - 3 + 7.5
+    (out / "marks.csv").write_text("submission,item,points,comment\n")
+    run_grader(*command, cwd=tmp_path)
+    assert stored(out, "007")["held_back"] > 30
+
+
+def test_a_new_pdf_counts_as_changed_files(tmp_path):
+    out = make_class(tmp_path, {"a": SOLUTION})
+    write_files(tmp_path, {"class/a/report.pdf": "first"})
+    run_grader(*COMMAND, cwd=tmp_path)
+    mark(out, "a,spec,20,")
+    run_grader(*COMMAND, cwd=tmp_path)
+    write_files(tmp_path, {"class/a/report.pdf": "other"})
+    assert "files have changed since" in run_grader(*COMMAND, cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        (["nobody,total,1,"], "no submission 'nobody'"),
+        (["a,e_stepp,1,"], "no item"),
+        (["a,mdl,7,"], "from 0 to 6"),
+        (["a,mdl,1,", "a,mdl,2,"], "line 3"),
+    ],
+)
+def test_a_mark_that_cannot_be_followed_stops_the_run(tmp_path, rows, words):
+    out = make_class(tmp_path, {"a": SOLUTION})
+    write_files(out, {".grader/lock": "", "marks.csv": "\n".join(["submission,item,points,comment", *rows])})
+    run = run_grader(*COMMAND, cwd=tmp_path)
+    assert run.returncode == 2 and words in run.stderr and len(run.stderr.splitlines()) == 1
+
+
+def test_a_folder_that_is_not_the_graders_is_left_alone(tmp_path):
+    out = make_class(tmp_path, {"a": SOLUTION})
+    write_files(out, {"grades.csv": "mine"})
+    assert run_grader(*COMMAND, cwd=tmp_path).returncode == 2
+    assert os.listdir(out) == ["grades.csv"] and (out / "grades.csv").read_text() == "mine"
+
+
+@posix_only
+@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+def test_an_interrupted_run_leaves_whole_results_and_the_same_command_finishes(tmp_path, how):
+    out = make_class(tmp_path, {f"s{n}": SOLUTION for n in range(24)})
+    with start(tmp_path) as process:
+        wait_for_a_result(out)
+        (os.killpg if how == "SIGINT" else os.kill)(process.pid, getattr(signal, how))
+        assert "Traceback" not in process.stderr.read()
+    done = [json.loads(path.read_bytes())["score"] for path in out.glob("submissions/*/result.json")]
+    assert set(done) == {100} and len(done) < 24
+    summary = run_grader(*COMMAND, cwd=tmp_path).stdout
+    assert "24 graded" not in summary and [stored(out, f"s{n}")["score"] for n in range(24)] == [100] * 24
+
+
+@posix_only
+def test_a_failed_write_leaves_no_half_file(tmp_path):
+    import resource
+
+    out = make_class(tmp_path, {"a": SOLUTION})
+    limit = (resource.RLIMIT_FSIZE, (100_000, 100_000))  # less than a report: a full disk, in effect
+    run = run_grader(*COMMAND, cwd=tmp_path, preexec_fn=lambda: resource.setrlimit(*limit))
+    assert run.returncode == 2 and "Traceback" not in run.stderr
+    assert os.listdir(out / "submissions" / "a") == []
+    assert run_grader(*COMMAND, cwd=tmp_path).returncode == 0 and stored(out, "a")["score"] == 100
+
+
+@posix_only
+def test_a_second_run_on_the_same_folder_is_turned_away(tmp_path):
+    out = make_class(tmp_path, {f"s{n}": SOLUTION for n in range(8)})
+    with start(tmp_path) as first:
+        wait_for_a_result(out)
+        first.send_signal(signal.SIGSTOP)
+        second = run_grader(*COMMAND, cwd=tmp_path)
+        first.send_signal(signal.SIGCONT)
+        first.communicate()
+    assert second.returncode == 2 and "Another run" in second.stderr and first.returncode == 0
+
+
+@posix_only
+def test_a_cluster_gives_a_local_runs_results_although_a_worker_is_killed(tmp_path):
+    needs(importlib.util.find_spec("distributed"), "Dask")
+    out = make_class(tmp_path, {f"s{n}": WRONG if n % 3 else SOLUTION for n in range(18)})
+    run_grader(*COMMAND, cwd=tmp_path)
+    local = [stored(out, f"s{n}") for n in range(18)]
+    for path in out.glob("submissions/*/result.json"):
+        path.unlink()
+    file = tmp_path / "scheduler.json"
+    shared = [
+        "--scheduler-file",
+        file,
+        "--host",
+        "127.0.0.1",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+    ]
+    commands = [["distributed.cli.dask_scheduler", "--port", "0"]]
+    commands += [["distributed.cli.dask_worker", "--no-nanny", "--nthreads", "1"]] * 2
+    elsewhere = write_files(tmp_path / "elsewhere", {"keep": ""})
+    cluster = [
+        subprocess.Popen([sys.executable, "-m", *c, *shared], cwd=elsewhere, stderr=subprocess.DEVNULL)
+        for c in commands
+    ]
+    try:
+        import distributed
+
+        with distributed.Client(scheduler_file=file) as client:
+            client.wait_for_workers(2, timeout=120)
+        with start(tmp_path, "--regrade", "--scheduler", json.loads(file.read_text())["address"]) as run:
+            wait_for_a_result(out)
+            cluster[1].kill()
+            assert len(list(out.glob("submissions/*/result.json"))) < 18
+            errors = run.communicate(timeout=200)[1]
+        assert run.returncode == 0, errors
+    finally:
+        for process in cluster:
+            process.kill()
+            process.wait()
+    assert [stored(out, f"s{n}") for n in range(18)] == local
+
+
+def test_a_folder_of_format_1_opens_whole(tmp_path):
+    """Every later release must read this state and this sheet."""
+    out = make_class(tmp_path, {"a": SOLUTION})
+    state = {
+        "seed": 5,
+        "format": 1,
+        "scores": {"a": 40},
+        "files": {},
+        "marked_files": {},
+        "feedback_stamp": "",
+    }
+    sheet = "submission,item,points,comment,out of,why\r\na,mdl.values,1,Half right,3,\r\n"
+    write_files(out, {".grader/state.json": json.dumps(state), "marks.csv": sheet})
+    assert "a: 40 to 98" in run_grader(*COMMAND, cwd=tmp_path).stdout
+    assert json.loads((out / ".grader/state.json").read_text())["seed"] == 5

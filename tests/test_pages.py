@@ -1,0 +1,144 @@
+"""The pages, in Chromium."""
+
+import re
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from playwright.sync_api import sync_playwright
+
+from grader.batch.overview import Overview
+from reference import data
+from reference.mistakes import SOLUTION
+from tests.conftest import SPECS, edited, needs, run_grader, with_prelude, write_files
+
+HOSTILE = "#1 <img src=x onerror=alert(1)> &amp; 100%"
+
+
+@pytest.fixture(scope="module")
+def visit():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    needs(chromium, "Chromium")
+    trouble = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+
+        def open_page(file, width=1000, **options):
+            page = browser.new_page(viewport={"width": width, "height": 800}, **options)
+            page.on("request", lambda request: request.url.endswith(".html") or trouble.append(request.url))
+            for event in ("pageerror", "dialog"):
+                page.on(event, lambda problem: trouble.append(problem))
+            page.goto(file.as_uri())
+            return page
+
+        yield open_page
+    assert trouble == []
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pages")
+    sources = {
+        "right": SOLUTION,
+        "wrong": edited("scatter / count", "scatter / N"),
+        HOSTILE: with_prelude("mdl", "raise ValueError('</pre><script>alert(1)</script>' + 'x' * 300)"),
+    }
+    for name, source in sources.items():
+        write_files(folder / "class" / name, {"lab6.py": source, "specs.md": SPECS})
+    run_grader("batch", "class", "--out", "out", cwd=folder)
+    return folder / "out"
+
+
+def fits_its_width(page):
+    page.evaluate("document.querySelectorAll('details').forEach(item => item.open = true)")
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_report_opens_with_the_score_and_the_first_thing_to_fix(visit, out):
+    page = visit(out / "submissions/wrong/report.html", width=360)
+    assert page.inner_text(".score").startswith("87")
+    assert "not divided by the component's count" in page.inner_text("#first")
+    assert page.locator("#first").bounding_box()["y"] < 200
+    assert [figure.locator(".own").count() for figure in page.locator("figure").all()] == [3, 6, 1, 1]
+    assert fits_its_width(page)
+
+
+def test_a_right_students_lines_lie_on_the_expected_ones(visit, out):
+    page = visit(out / "submissions/right/report.html")
+    for figure in page.locator("figure").all()[2:]:
+        own, expected = (
+            figure.locator(css).first.bounding_box() for css in (".own", "path[style*='stroke-width: 5']")
+        )
+        for start, size in (("x", "width"), ("y", "height")):
+            assert own[start] + own[size] / 2 == pytest.approx(expected[start] + expected[size] / 2, abs=2)
+
+
+def test_dark_mode_is_dark_and_print_is_light_and_whole(visit, out):
+    page = visit(out / "submissions/right/report.html", color_scheme="dark")
+    background = "getComputedStyle(document.body).backgroundColor"
+    closed = "document.querySelector('.check table').checkVisibility()"
+    assert (page.evaluate(background), page.evaluate(closed)) == ("rgb(21, 24, 29)", False)
+    page.emulate_media(media="print")
+    assert (page.evaluate(background), page.evaluate(closed)) == ("rgb(255, 255, 255)", True)
+
+
+def test_a_students_text_stays_text_and_its_link_works(visit, out):
+    page = visit(out / "index.html", width=360)
+    assert fits_its_width(page)
+    page.locator("#students").get_by_text(HOSTILE).click()
+    assert HOSTILE in page.inner_text("h1") and "<script>alert(1)</script>" in page.inner_text("#first")
+    assert page.locator("img, script").count() == 0 and fits_its_width(page)
+
+
+def test_a_report_shows_no_line_of_the_solution(tmp_path):
+    run_grader(
+        "check", write_files(tmp_path, {"lab6.py": "def e_step(*args):\n    return 1\n"}), "--out", tmp_path
+    )
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert "Rerun the smallest failing input" in report
+    assert [
+        line
+        for line in SOLUTION.split("\n")
+        if line.startswith("    ") and len(line) > 30 and line.strip() in report
+    ] == []
+
+
+def test_the_class_page_sorts_and_searches_two_thousand_students(visit, graded, tmp_path):
+    kinds = [graded(SOLUTION), graded(edited("np.log(N * p)", "np.log(N)")), graded({"report.pdf": b""})]
+    overview = Overview(100)
+    for number in range(2000):
+        overview.add(replace(kinds[number % 3], submission=f"sämple{number}"), [], [])
+    page = visit(write_files(tmp_path, {"index.html": overview.page()}) / "index.html")
+    assert page.locator("h2").first.inner_text() == "Review queue"
+    assert re.search(r"log N where it needs log Np\s+667", page.inner_text("#mistakes"))
+    for expected in ("0", "100"):
+        page.get_by_role("button", name="Score").click()
+        assert page.locator("#students tbody td").nth(1).inner_text() == expected
+    page.fill("#search", "SAMPLE199 mdl log N where")
+    assert page.inner_text("#count") == "4 of 2000"
+
+
+@pytest.mark.parametrize("source", ["reading", "data"])
+def test_the_worked_solution(visit, tmp_path, source):
+    np.save(tmp_path / "y.npy", data.generate(data.READINGS[2])[0])
+    run_grader("solution", f"--{source}", "3" if source == "reading" else "y.npy", cwd=tmp_path)
+    page = visit(tmp_path / "solution.html", width=360)
+    text = page.inner_text("main")
+    for words in (
+        "D1.",
+        "D4.",
+        "D5.",
+        "D6.",
+        "D7.",
+        "D8.",
+        "D9.",
+        "D11",
+        "D12",
+        "Step 11",
+        "1905.624",
+        "1909.41",
+        "unbounded",
+    ):
+        assert words in text
+    assert "has no labels" not in text and page.locator("figure > svg").count() == 20 and fits_its_width(page)
