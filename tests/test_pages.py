@@ -116,7 +116,7 @@ def test_the_class_page_sorts_and_searches_two_thousand_students(visit, graded, 
         page.get_by_role("button", name="Score").click()
         assert page.locator("#students tbody td").nth(1).inner_text() == expected
     page.fill("#search", "SAMPLE199 mdl log N where")
-    assert page.inner_text("#count") == "4 of 2000"
+    assert page.inner_text("#count") == "5 of 2000"  # 199, 1990, 1993, 1996 and 1999
 
 
 @pytest.mark.parametrize("source", ["reading", "data"])

@@ -70,6 +70,10 @@ def gaps(values: Array, pool: Array) -> Array:
     return np.asarray(np.minimum(np.abs(values - pool[above]), np.abs(values - pool[above - 1])))
 
 
+def _extent(series: Series) -> tuple[int, int]:
+    return len(series.values), series.path.count(EVERY)
+
+
 def read_search(contents: Contents, expected: ExpectedSearch, tolerance: float) -> "SearchReader":
     """Slicing every array into rows and columns is slow, and most layouts can be read without it."""
     reader = SearchReader(contents.whole_series, expected, tolerance)
@@ -85,13 +89,9 @@ class SearchReader:
         may_be_whole = (expected.values == np.round(expected.values)).any()
         self.measured = [item for item in series if may_be_whole or not item.is_whole_numbers]
         # The shortest, because gathering a level can join the trace to its neighbours.
-        self.trace = next(
-            filter(
-                self._is_right_trace,
-                sorted(self.measured, key=lambda s: (len(s.values), s.path.count(EVERY))),
-            ),
-            None,
-        )
+        traces = sorted(filter(self._is_right_trace, self.measured), key=_extent)
+        self.trace = traces[0] if traces else None
+        self._copies_of_trace = [trace for trace in traces if _extent(trace) == _extent(traces[0])]
 
     def _is_right_trace(self, series: Series) -> bool:
         return (
@@ -159,9 +159,7 @@ class SearchReader:
         return bool(gaps(series.values, np.sort(pool)).max() < 1e-3 * np.abs(pool).max())
 
     def _is_in_trace(self, series: Series) -> bool:
-        return bool(
-            self.trace and series.overlaps(self.trace) and len(self.trace.values) > len(self.expected.orders)
-        )
+        return any(map(series.overlaps, self._copies_of_trace))
 
     def _lists_the_orders(self, series: Series) -> bool:
         if series.is_slice or not series.path:

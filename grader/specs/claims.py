@@ -182,7 +182,7 @@ FALSE = [
             r"(?:exactly|has|have|returns) M ?\+ ?1 (?:comp|clus)"
             r"|(?:one more|two fewer) (?:component|cluster)",
             r"likelihood (?:always increases|never decreases|is (?:unchanged|preserved))",
-            r"(?:merged|new) weight is the (?:average|mean|product)",
+            r"(?:weight|prior)\w*[\w ]{0,25} is the (?:average|mean|product) of the (?:two|pair|old)",
         ),
         "A merge removes one component, adds the two weights, and usually loses likelihood.",
     ),

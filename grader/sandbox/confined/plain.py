@@ -16,6 +16,7 @@ from . import wire
 OPAQUE = "<unreadable>"  # the key of a dict that stands for a value with no plain form
 MAX_DEPTH = 16
 MAX_ITEMS = 300_000
+COMPUTED_OR_SLOTTED = (property, functools.cached_property, types.MemberDescriptorType)
 
 
 class TooLarge(Exception):
@@ -79,7 +80,7 @@ def _contents(value: Any) -> Mapping[Any, Any] | Iterable[Any] | None:
     fields = dict(getattr(value, "__dict__", {}))
     for owner in type(value).__mro__[:-1]:
         for name, member in vars(owner).items():
-            if isinstance(member, (property, functools.cached_property, types.MemberDescriptorType)):
+            if isinstance(member, COMPUTED_OR_SLOTTED) and not name.startswith("__"):
                 with contextlib.suppress(Exception):
                     fields[name] = getattr(value, name)
     if isinstance(value, range) or (not fields and isinstance(value, Iterable)):

@@ -1,0 +1,44 @@
+"""Runs a command in the project's own environment, .venv, which it makes on first use.
+
+python run.py grader --help     the grader and what it needs
+python run.py pytest            any other command, with the pinned development tools too
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+
+
+def install(for_development: bool) -> None:
+    wanted = (ROOT / "pyproject.toml").read_bytes() + (ROOT / "requirements-dev.txt").read_bytes()
+    marks = [ENVIRONMENT / "installed-development", ENVIRONMENT / "installed"][: 2 - for_development]
+    if any(mark.exists() and mark.read_bytes() == wanted for mark in marks):
+        return
+    print("Installing into .venv ...", file=sys.stderr)
+    if not ENVIRONMENT.exists():
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+    pins = ["-r" if for_development else "-c", "requirements-dev.txt"]
+    command = [str(PROGRAMS / "python"), "-m", "pip", "install", "-q", *pins, "-e", "."]
+    if subprocess.call(command, cwd=ROOT):
+        sys.exit("The installation failed. Delete .venv to start again.")
+    marks[-1].write_bytes(wanted)
+
+
+def main(command: list[str]) -> None:
+    if not command or sys.version_info < (3, 11):  # noqa: UP036 (this file runs before the version is enforced)
+        sys.exit(f"{__doc__}\nIt needs Python 3.11 or later.")
+    install(for_development=command[0] != "grader")
+    os.environ["PATH"] = f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}"
+    if os.name == "nt":
+        sys.exit(subprocess.call([str(PROGRAMS / command[0]), *command[1:]]))
+    os.execvp(command[0], command)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
