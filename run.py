@@ -31,7 +31,7 @@ def install(for_development: bool) -> None:
 
 
 def main(command: list[str]) -> None:
-    if not command or sys.version_info < (3, 11):  # noqa: UP036 (this file runs before the version is enforced)
+    if not command or sys.version_info < (3, 11):
         sys.exit(f"{__doc__}\nIt needs Python 3.11 or later.")
     install(for_development=command[0] != "grader")
     os.environ["PATH"] = f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}"

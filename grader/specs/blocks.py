@@ -163,6 +163,7 @@ def _statements(first_line: int, text: str, kind: Kind) -> Iterator[Block]:
             is_term or re.fullmatch(r"[\w ]{1,25}:|[A-Z][A-Z &/-]+|\W*(def )?\w+\(Y[^.]*\)\W*", line[:200])
         )
     for position, (number, lines) in enumerate(groups):
+        lines[0] = re.sub(r"^[^\x00-\u25ff]+\s*", "", lines[0])  # an emoji as a bullet
         emphasis = re.match(r"(\*{1,2}|_{1,2}|\\textbf\{)([^*}]{2,70}?)(\*|_+(?!\w)|\})", lines[0])
         yield Block(
             number,

@@ -15,7 +15,8 @@ GIVES = either(
     r"\bwhat comes (?:back|out)\b|\bback comes?\b",
 )
 TAKES = either(
-    r"\b(?:takes|accepts|receives|expects|given|needs|inputs?|arguments?|pass(?:es)? (?:it|in)|(?:give"
+    r"\b(?:going in|takes|accepts|receives|expects|given|needs|inputs?|arguments?|pass(?:es)? (?:it"
+    r"|in)|(?:give"
     r"|feed) it)\b"
 )
 REFERENCE = either(

@@ -39,6 +39,7 @@ NO_MEANING = either(
     ANY_NAME.pattern,
     r"\b(?:np|numpy|torch|(?:nd)?array|tensor|float\d*|with|shape|size|and|matrix|int|integer)\b",
 )
+COLLECTION = either(r"\b(?:list|dict|dictionary|tuple)s?(?: of| from| with| keyed| indexed|,|\[)")
 UNKNOWN_SHAPE = re.compile(
     r"\(\w+, ?\w+[,)]|\(\w,\)|\b\w ?× ?\w\b|\b[A-Z] (x|by) \w\b|\b[NM]\b.*\bp\b|\bN\b.*\bM\b"
     r"|\bcolumns?\b|\d ?[×x,] ?\d"
@@ -73,6 +74,13 @@ class Interface:
             Clause(p.line, p.text, "out")
             for p in self.spec.shared
             if (term := re.match(r"(\w+)( ?:| -| is| \()", p.text)) and len(term[1]) > 1 and term[1] in named
+        ]
+        # No argument is a list or a dict, so wherever one is described, it is a result.
+        promises = {passage.line for passage in self.spec.written("invariants", "purpose")}
+        defined += [
+            c
+            for c in self.described
+            if c not in self.outputs and c.line not in promises and COLLECTION.search(c.text)
         ]
         others = other_result_gaps(
             self.spec, self.clauses + defined, self.outputs + defined, history_has_start
@@ -132,16 +140,19 @@ class Interface:
         """Anywhere, unless the same shape can stand on the other side too."""
         is_two_sided = self.function in ("run_em", "estimate_order")
         if side == "out":
-            return self.outputs if is_two_sided else self.clauses
+            # Stated twice, a shape stands on both sides, whether or not the turn between them was noticed.
+            count = sum(f.shape == SHAPES[name] for clause in self.clauses for f in shapes_in(clause.text))
+            return self.outputs if is_two_sided and count < 2 else self.clauses
         if name == "Y":
             return self.clauses
         if name == "initial_means":
             named = [
                 c
                 for c in self.described
-                if name in c.text or ("M0", "p") in [f.shape for f in shapes_in(c.text)]
+                if (name in c.text and c.side != "other")
+                or ("M0", "p") in [f.shape for f in shapes_in(c.text)]
             ]
-            return self.inputs + [clause for clause in named if clause.side != "other"]
+            return self.inputs + named
         return [
             clause for clause in self.clauses if clause.side != "out" or not (is_two_sided and self.inputs)
         ]

@@ -19,6 +19,7 @@ AFTERTHOUGHT = either(
     r"usually|typically|in practice|for (?:our|this)|\bonly\b|by (?:no|at most|less)",
     r"\b(?:means|would|indicates?|signals?)\b|\b(?:is|are) (?:an?|due|just|rounding|not)\b",
 )
+RETRACTION = either(r"wrong|false|mistake|possible|not (?:always|true|necessarily|guaranteed)|either sign|\"")
 CLAUSE_BREAK = re.compile(r"[;:()]|,? (?:and|but|so|because|since|while|although|whereas|i\.e\.) |, ")
 COST = either(r"cost|negat|minus|mdl|\bnll|-log|score")
 HISTORY = either(r"likelihood|hist|list|\blls?\b|trace|values|entr(?:y|ies)|sequence")
@@ -101,6 +102,9 @@ def _is_unlabelled_invariant(function: str, sentence: str) -> bool:
 def _after_the_summary(spec: Specification) -> list[str]:
     """An unlabelled opening above labelled parts says what the function does, and how, not what holds."""
     passages = spec.written("prose", "outputs", "interface")
+    # Past the last shape the arguments are done with, whatever label is still in force.
+    last_shape = max((p.line for p in spec.written() if shapes_in(p.text)), default=0)
+    passages += [p for p in spec.written("inputs") if p.line > last_shape and not spec.written("outputs")]
     has_summary = passages and passages[0].role == "prose" and spec.written("inputs", "outputs", "interface")
     return [
         sentence
@@ -132,8 +136,10 @@ def _refutation(function: str, sentence: str) -> str | None:
             before = CLAUSE_BREAK.split(sentence[: match.start()])[-1]
             after = CLAUSE_BREAK.split(sentence[match.end() :])[0]
             # A negation that is part of the claim, as in "never positive", does not excuse it.
-            if not HEDGE.search(f"{before} {OWN_NEGATION.sub('', match[0])}") and not AFTERTHOUGHT.search(
-                after
+            if (
+                not HEDGE.search(f"{before} {OWN_NEGATION.sub('', match[0])}")
+                and not AFTERTHOUGHT.search(after)
+                and not RETRACTION.search(sentence)
             ):
                 return correction
     for clause in CLAUSE_BREAK.split(sentence) if function in ("run_em", "estimate_order") else ():

@@ -15,7 +15,7 @@ IN = (
     r"|what (goes in|it takes|it needs|you give it|i pass in)|goes in|raises"
 )
 OUT = (
-    r"outputs?|out|returns?|returned|rtype|results?|gives( back)?|produces|yields"
+    r"outputs?|out|returns?|returned|retval|rtype|delivers|results?|gives( back)?|produces|yields"
     r"|(return|returned|output) values?"
     r"|what (comes (out|back)|it (returns|gives( back)?)|(you|i) get( back)?)|comes out"
 )
@@ -56,7 +56,9 @@ NUMBERING = re.compile(
     r"[A-Z]?\d+(\.\d+)+\.? |(part )?(\(?([1-4]|[a-d]|i{1,3})[.):]\s*)+(- )?|part \w+\W+|\.\. ", re.IGNORECASE
 )
 LABEL_END = re.compile(r"\s?[:.?]+(\s|$)| -( |$)|$")
-FIELD = re.compile(r"[:@](param|type|arg|returns?|rtype|raises|post|pre|invariant|note|brief)\b:?\s*")
+FIELD = re.compile(
+    r"[:@](param|type|arg|returns?|retval|rtype|raises|post|pre|invariant|note|brief)\b(?:\[in\])?:?\s*"
+)
 PLACEHOLDER = re.compile(
     r"\b(TODO|TBD|TBA|FIXME|XXX|WIP)\b|\?\?\?"
     r"|(?i:\b(todo|fixme|xxx)\b|lorem ipsum|to be (completed|written|filled|added|done|determined"
@@ -87,6 +89,8 @@ def split_label(block: Block) -> tuple[Role | None, str]:
         # Under Returns, `params: a dict` names a value.
         is_name = label in VALUE_NAMES and text[after:].strip() and not re.search(r"\bY\b", text)
         if not is_name and (role := _role(label)):
+            if label.lower().startswith("equation"):  # the word makes the numbers after it a citation
+                return role, text
             return role, f"{text[len(label) : end].strip(':.? ')} {text[after:].lstrip(':. ')}".strip()
     for end, after in cuts:
         is_marked = block.kind == "heading" or end <= emphasis_end + 1 and emphasis_end > 0

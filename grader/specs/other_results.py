@@ -18,13 +18,13 @@ EACH_ITERATION = either(
     r"(?:each|every|per|all)[ _-](?:\w+[ -]){0,2}(?:iter|pass|round|step|update|loop|repe|sweep|cycle"
     r"|alternat|epoch)"
 )
-ONE_PER = either(r"(?:\bone (?:[\w-]+ ){0,3}(?:per|for each)|after (?:each|every)) (?!comp|clus|class|gauss)")
+ONE_PER = either(r"(?:\bone (?:[\w-]+ ){0,3}(?:per|each)|after (?:each|every)) (?!comp|clus|class|gauss)")
 HISTORY = either(r"list|hist|trace|likelihood|\blls?\b|log_?lik|\(3\)")
 WITH_START = re.compile(rf"{COUNT}\)? ?(\+|plus) ?(1|one)\b|\b1 ?\+ ?{COUNT}|one more (\w+ )?than")
 WITHOUT_START = re.compile(
-    rf"(length|len|size|list of|exactly|has|holds|history\) ?==?)[ :=-]+(of |is )?{COUNT}"
+    rf"(length|len|size|list of|exactly|has|holds|\w\) ?==?)[ :=-]+(of |is )?{COUNT}"
     rf"(?! (times|iter|round|pass|EM|step))|[(\[]{COUNT},[)\]]|: {COUNT} \|"
-    rf"|{COUNT} (floats|values|entries|numbers|elements|log|scalars)"
+    rf"|{COUNT} (stored |recorded )?(floats|values|entries|numbers|elements|log|scalars)"
 )
 START_BESIDES = either(r"(?:plus|and|after|preceded by) (?:one|the) [\w ]{0,20}(?:initial|start)")
 SEARCH_PARTS = {
@@ -81,7 +81,7 @@ def _history(
     if not (
         with_start or without or any(EACH_ITERATION.search(c.text) or ONE_PER.search(c.text) for c in outputs)
     ):
-        is_unclear = any(re.search(rf"{COUNT}|\b(each|every|per)\b", clause.text) for clause in outputs)
+        is_unclear = any(re.search(rf"{COUNT}|\b(each|every|per|by)\b", clause.text) for clause in outputs)
         return [
             Gap(
                 line=about[0].line,
