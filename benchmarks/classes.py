@@ -44,9 +44,8 @@ def write_class(folder: Path, size: int, kind: str = "mixed", seed: int = 0) -> 
     # The scipy styles replace the density, so their mistakes must lie elsewhere.
     faults = [next(m.sources()) for m in mistakes.catalogue() if m.edit and m.equation != "(1)"]
     faulty = set(rng.sample(range(size), round(FAULT_SHARE * size)))
-    specs = [
-        path for path in sorted((CORPUS / "specs" / "complete").glob("*/*.md")) if "wordy" not in str(path)
-    ]
+    documents = sorted((CORPUS / "specs" / "complete").glob("*/*.md"))
+    specs = [path for path in documents if list(path.parent.iterdir()) == [path]]
     for number in range(size):
         source = rng.choice(faults) if number in faulty and kind == "mixed" else mistakes.SOLUTION
         if kind == "torch":

@@ -63,7 +63,9 @@ def _cell(text: str) -> str:
 def parse_number(text: str) -> float | None:
     """Points are small, so a comma in them is a decimal comma."""
     text = unicodedata.normalize("NFKC", text).replace(",", ".").replace("−", "-")
-    return float(text) if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)", text, re.ASCII) else None
+    return (
+        float(text) if re.fullmatch(r"[-+]?(\d++\.?\d*+|\.\d++)([eE][-+]?\d\d?)?", text, re.ASCII) else None
+    )
 
 
 def as_csv(rows: Iterable[Sequence[str | float]], delimiter: str = ",") -> str:

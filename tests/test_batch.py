@@ -120,6 +120,7 @@ def test_a_new_pdf_counts_as_changed_files(tmp_path):
     [
         (["nobody,total,1,"], "no submission 'nobody'"),
         (["a,e_stepp,1,"], "no item"),
+        (["a,total,90,", "a,late,30,"], "A total is final"),
         (["a,mdl,7,"], "from 0 to 6"),
         (["a,mdl,1,", "a,mdl,2,"], "line 3"),
     ],

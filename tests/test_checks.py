@@ -84,6 +84,23 @@ def test_two_mistakes_are_both_charged_and_named(graded):
     assert subjects(result, "carried") == {"mdl", "estimate_order"}
 
 
+@pytest.mark.parametrize(
+    "code", ["if args[0].shape[1] != 2:\n    raise ValueError", "args = (*args[:4], min(args[4], 10))"]
+)
+def test_a_small_fault_below_does_not_excuse_a_fault_above(graded, code):
+    result = graded(edited(" + RIDGE * np.eye(p)", "", source=with_prelude("run_em", code)))
+    assert subjects(result, "failed") == {"m_step", "run_em"}
+
+
+def test_right_code_that_trips_on_a_faulty_functions_result_is_carried(graded):
+    record = "        history.append(log_likelihood(Y, weights, means, covariances))\n"
+    stop = "        if abs(history[-1] - history[-2]) < 1e-3:\n            break\n"
+    result = graded(
+        edited(record, record + stop, "parameters, traces\n", "parameters, np.array([*traces.values()])\n")
+    )
+    assert (subjects(result, "failed"), subjects(result, "blocked")) == ({"run_em"}, set())
+
+
 def test_a_crash_shows_the_students_line_and_blocks_only_what_is_built_on_it(graded):
     result = graded(edited("    counts = P.sum(axis=0)", "    counts = np.mat(P).sum(axis=0)"))
     check = by_id(result)["m_step.values"]

@@ -54,6 +54,14 @@ def test_a_bad_archive_is_refused_with_the_reason(tmp_path, archive, words):
     assert words in submission.refusal and not submission.files
 
 
+def test_a_damaged_zip_beside_the_code_and_an_image_in_the_specifications_do_no_harm(tmp_path):
+    image = f"![](data:image/png;base64,{'A' * 2_000_000})"
+    submission = read_path(
+        write_files(tmp_path, {"lab6.py": "", "data.zip": "a pointer", "s.md": f"{image} words"})
+    )
+    assert not submission.refusal and submission.documents() == {"s.md": "![]() words"}
+
+
 def test_one_file_brings_the_modules_that_it_imports_and_no_others(tmp_path):
     write_files(
         tmp_path,

@@ -9,6 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.errors import GraderError
+from grader.lms.downloads import Download, HandIn
+from grader.lms.matching import Matcher
 from grader.lms.roster import read_roster
 from grader.lms.times import parse_time
 from reference.mistakes import SOLUTION
@@ -133,10 +135,11 @@ def test_canvas(tmp_path):
         "sample_one_11_501_lab6.py": WRONG,
         "sample_one_11_777_lab6-1.py": SOLUTION,
         "sample_one_11_502_specs.md": SPECS,
-        "sampletwo_LATE_12_503_lab6.py": SOLUTION,
+        "sample_one_11_900_drafts.zip": zipped({"old/lab6.py": WRONG}),
+        "sampletwo_2_LATE_112_503_lab6.py": SOLUTION,
     }
     roster = "Student,ID,SIS User ID,SIS Login ID,Section,Lab 6 (55555)\n    Points Possible,,,,,10.00\n"
-    roster += '"One, Sample",11,a,one,S,\n"Two, Sample",12,b,two,S,\n'
+    roster += '"One, Sample",11,a,one,S,\n"Two, Sample",112,b,two,S,\n'
     late = "[late]\ndue = 2026-11-13\npercent_per_day = 10"
     write_files(
         tmp_path,
@@ -148,7 +151,7 @@ def test_canvas(tmp_path):
     )
     assert "Canvas download" in run.stdout
     assert rows(tmp_path / "out" / "canvas-import.csv")[1:] == [["One, Sample", "11", "a", "one", "S", "10"]]
-    assert ["sampletwo-12", "late"] in [row[:2] for row in rows(tmp_path / "out" / "marks.csv")]
+    assert ["sampletwo-2-112", "late"] in [row[:2] for row in rows(tmp_path / "out" / "marks.csv")]
 
 
 @pytest.mark.parametrize(
@@ -187,6 +190,43 @@ def test_moodle_in_any_language(tmp_path, header, word):
     ]
 
 
+def test_a_later_upload_under_another_name_is_not_ignored(tmp_path):
+    files = whole("1-9 - Sample One - Nov 12, 2026 112 PM", WRONG) | {
+        "1-9 - Sample One - Nov 13, 2026 112 PM/fixed.py": SOLUTION
+    }
+    write_files(tmp_path, {"here/download.zip": zipped(files), "here/roster.csv": ROSTER})
+    run_grader("batch", "here", "--out", "out", cwd=tmp_path)
+    assert stored(tmp_path / "out", "sample-one-1")["held_back"] == 15
+
+
+def test_marks_stay_with_a_student_whose_name_changes(tmp_path):
+    for name in ("One", "Renamed"):
+        write_files(tmp_path, {"d.zip": zipped(whole(f"1-9 - Sample {name} - Nov 12, 2026 112 PM"))})
+        run_grader("batch", "d.zip", "--out", "out", cwd=tmp_path)
+        write_files(tmp_path, {"out/marks.csv": "submission,item,points,comment\nsample-one-1,total,20,"})
+    assert rows(tmp_path / "out" / "grades.csv")[1][:4] == ["sample-one-1", "Sample Renamed", "", "20"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "expected"),
+    [
+        ("folder", "lab6-other-smith", ["osmith"]),
+        ("folder", "lab6-stranger-smith", []),
+        ("Brightspace", "Group 3 - Sample Smith", ["smith"]),
+        ("Brightspace", "Group 4 - Other Smith", ["osmith"]),
+        ("Brightspace", "Group 9 - Other Smith", []),
+    ],
+)
+def test_a_part_of_a_name_or_another_categorys_group_matches_nobody_else(tmp_path, kind, name, expected):
+    text = (
+        "Username,Last Name,First Name,Labs,Projects\nsmith,Smith,Sample,Group 3,Group "
+        "1\nosmith,Smith,Other,Group 4,Group 3"
+    )
+    roster = read_roster(write_files(tmp_path, {"r.csv": text}) / "r.csv", None)
+    (match,) = Matcher(roster, Download(kind, [HandIn("id", name)], [])).match_all({}).values()
+    assert [person.identifier for person in match.people] == expected and bool(match.doubt) != bool(expected)
+
+
 def test_a_folder_of_repositories_is_matched_by_username(tmp_path):
     write_files(
         tmp_path,
@@ -218,6 +258,8 @@ def test_a_roster_survives_excel(tmp_path, resave):
     ("content", "words"),
     [
         (ROSTER.replace("Lab 6", "Mixtures"), "--item. It has: Lab 5, Mixtures"),
+        (ROSTER.replace("Lab 6", "Pre-Lab 6"), "--item"),
+        ("Student,ID,Lab 6 (1)\nPoints Possible,,fifty\nSample,1,", "plain number"),
         ("Student,ID\nSample,1.2E+11", "not a whole number"),
         (b"PK\x03\x04", "Save it as CSV"),
         ("a,b\n1,2", "no header row"),

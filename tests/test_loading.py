@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from grader.result import to_json
 from grader.sandbox.launcher import FreshClient, Sandbox
 from reference import data
 from reference.mistakes import SOLUTION
@@ -45,6 +46,19 @@ def code_score(result):
             "lab5/em.py": PART1,
             "lab6/b.py": f"import sys\nsys.path.append(__file__[:-4] + '../lab5')\nfrom em import *\n{PART2}",
         },
+        {"redirects.py": f"import sys\n{SOLUTION}\nsys.stdout = open('log', 'w')\nsys.stdout.close()"},
+        {"strict.py": f"{SOLUTION}\nnp.seterr(all='raise')"},
+        {"sweep.py": f"{SOLUTION}\nprint(run_em(y, *start, 20))\nRIDGE = 0.0\nrange = 5"},
+        {"guarded.py": edited("RIDGE = 1e-6", "") + "if __name__ == '__main__':\n    RIDGE = 1e-6"},
+        {"asks.py": "VERBOSE = input() == 'y'\n" + with_prelude("mdl", "assert not VERBOSE")},
+        {"unused.py": edited("import numpy as np", "import not_installed, numpy as np")},
+        {"reads.py": edited("RIDGE = 1e-6", "RIDGE = float(open('eps.txt').read())"), "eps.txt": "1e-6"},
+        {
+            "plots.py": with_prelude(
+                "estimate_order", "import matplotlib.pyplot as plt; plt.savefig('absent/a.png')"
+            )
+        },
+        {"odd.py": SOLUTION, "data.npy": b"\x93NUMPY\x01\x00\x03\x00{(\n"},
         {"work.ipynb": notebook("%matplotlib inline\n!ls", WRONG, "this is not ( python", SOLUTION)},
         {"lab6.py": SOLUTION.replace("\n", "\r\n").encode("utf-16")},
         {"lab6.py": f"# café\n{SOLUTION}".encode("cp1252")},
@@ -110,6 +124,16 @@ def test_a_librarys_mixture_model_goes_to_review(graded):
     )
     assert subjects(result, "review") == {"run_em", "estimate_order"}
     assert "library" in by_id(result)["run_em.step8"].message
+
+
+def test_something_harmless_that_the_sandbox_refuses_goes_to_review(graded):
+    result = graded(with_prelude("merge_closest", "import shutil; shutil.copy(__file__, 'copy')"))
+    assert result.score + result.held_back == 100
+
+
+def test_a_docstring_that_is_not_valid_unicode_can_be_saved(graded):
+    result = graded({"lab6.py": 'def e_step(Y):\n    "Each column of P sums to 1 \\ud83d"\n    return Y'})
+    assert b"each row" in to_json(result)
 
 
 def test_a_library_used_only_to_compare_with_costs_nothing(graded):

@@ -172,6 +172,7 @@ def test_a_link_in_a_submission_is_not_followed(tmp_path):
         ("print('x' * 50_000_000, 'x' * 50_000_000)", "too much output"),
         ("for _ in range(200): print('x' * 10**6)", "too much output"),
         ("return np.zeros((4000, 4000))", "too large"),
+        ("return np.zeros(10**6)", "too large"),
         ("import itertools; return itertools.count()", "too large"),
         ("return merge_closest(*args)", "RecursionError"),
         ("raise ValueError('\\ud800' * 10**6)", "ValueError"),

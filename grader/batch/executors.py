@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from grader.errors import GraderError
 from grader.installation import source_digest
 from grader.intake.submission import Submission
-from grader.result import Graded
+from grader.result import Graded, to_json
 from grader.sandbox.launcher import Client, Sandbox
 from grader.settings import Settings
 
@@ -66,7 +66,9 @@ def _grade(submission: Submission, key: "Key", settings: Settings, client: Clien
     from grader.grade import grade, ungraded
 
     try:
-        return grade(submission, key, settings, client)
+        graded = grade(submission, key, settings, client)
+        to_json(graded)  # what cannot be saved has to fail here, where it costs one student
+        return graded
     except (GraderError, OSError):
         raise
     except Exception as error:

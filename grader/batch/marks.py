@@ -90,12 +90,13 @@ def read_marks(path: Path, settings: Settings, submissions: Collection[str]) -> 
         return {}
     table, maxima = _read(path), _maxima(settings)
     items = {fold(name): hand_marked_id(name) for name in settings.hand_marked} | {fold(i): i for i in maxima}
+    items |= {name: hand_marked_id(name) for name in settings.hand_marked} | {item: item for item in maxima}
     ids = {_as_excel_leaves_it(name): name for name in submissions} | {name: name for name in submissions}
 
     def mark_in(row: list[str]) -> Mark:
         name, written_item, written_points, comment = _cells(table, row)
         submission = ids.get(name) or ids.get(_as_excel_leaves_it(name))
-        item = items.get(fold(written_item or COMMENT))
+        item = items.get(written_item) or items.get(fold(written_item or COMMENT))
         if not submission:
             raise ValueError(f"there is no submission {name!r}. Use the first column of grades.csv.")
         if not item:
@@ -113,6 +114,13 @@ def read_marks(path: Path, settings: Settings, submissions: Collection[str]) -> 
             for m in marks.get(submission, [])
         ):
             raise ValueError(f"an earlier row gives {submission} other points for {item}. Keep one.")
+        given = {m.item for m in marks.get(submission, []) if m.points is not None} | {
+            item if points is not None else ""
+        }
+        if {TOTAL, LATE} <= given:
+            raise ValueError(
+                f"{submission} has both a total and a late penalty. A total is final, so keep one."
+            )
         return Mark(submission, item, points, comment or written_points * (item == ROSTER))
 
     marks: dict[str, list[Mark]] = {}

@@ -65,6 +65,10 @@ class Batch:
     ) -> None:
         self.download, self.store, self.settings, self.roster = download, store, settings, roster
         self.options, self.progress = options, progress
+        # An id holds the student's name, which may change between downloads. Their marks must stay theirs.
+        earlier = {known.rpartition("-")[2]: known for known in store.state.files}
+        for hand_in in download.hand_ins:
+            hand_in.id = earlier.get(hand_in.user, hand_in.id) if hand_in.user else hand_in.id
         self.hand_ins = {hand_in.id: hand_in for hand_in in download.hand_ins}
         self.sheet = store.out / "marks.csv"
         self.marks = read_marks(self.sheet, settings, {*self.hand_ins, *store.state.files})
@@ -222,6 +226,8 @@ class Batch:
                 f" They are scaled from {points(overview.max_score)} to the item's "
                 f"{points(roster.max_points)} points."
             )
+        if not roster.max_points:
+            remark += f" They are out of {points(overview.max_score)}, since the roster gives no maximum."
         if roster.item_is_new:
             remark += " The roster has no grade item, so importing may create one."
         overview.remarks.append(remark)

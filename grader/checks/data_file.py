@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -17,7 +16,7 @@ from grader.result import CheckResult, Measurement
 
 SUFFIXES = {".npz", ".npy", ".csv"}
 MAX_ARRAY_BYTES = 10 << 20
-NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+NUMBER = re.compile(r"[-+]?(\d++\.?\d*+|\.\d++)([eE][-+]?\d++)?")
 LOOKS_LIKE_DATA = re.compile(r"data|sample|step_?4|(^|/)y\.", re.IGNORECASE)
 
 
@@ -30,16 +29,7 @@ def read_samples(name: str, content: bytes) -> Samples | None:
     """Columns of whole numbers are labels or an index, and the other two are the coordinates."""
     try:
         tables = [_csv_table(decode(content))] if suffix(name) == ".csv" else list(_arrays(content))
-    except (
-        ValueError,
-        OSError,
-        EOFError,
-        MemoryError,
-        RuntimeError,
-        SyntaxError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ):
+    except Exception:  # what numpy and zipfile raise for a damaged file is open-ended
         return None
     found, whole_columns = [], []
     for table in tables:

@@ -4,13 +4,12 @@ import re
 
 from grader.checks.judge import Verdict, verdict_on
 from grader.checks.key import Case, KnownMistake
+from grader.checks.lab import EDGE_CHECKS
 from grader.sandbox.program import Failure
 from grader.settings import Tolerances
 
-# A second mistake often shows only in these, so they need not match for another check's diagnosis.
-EDGE_CHECKS = ("far_points", "rows_sum_to_one", "ridge", "single_point", "dimensions", "two_routes")
 ARITHMETIC_ERROR = re.compile(
-    r"ZeroDivisionError|FloatingPointError|math domain error|expected a positive input"
+    r"ZeroDivisionError|FloatingPointError: (?!under)|math domain error|expected a positive input"
 )
 
 
@@ -20,6 +19,7 @@ def diagnose(
     """The mistake behind each check of one function, where exactly one fits best."""
     drawn = {verdict.case: verdict for verdict in verdicts}
     wrong = [case for case, verdict in drawn.items() if verdict.status == "failed"]
+    # A second mistake often shows only at the edges, so those need not match for another check's name.
     ordinary = sorted(
         (c for c in drawn if not c.check.endswith(EDGE_CHECKS)), key=lambda case: case not in wrong
     )

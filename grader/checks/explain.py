@@ -125,12 +125,14 @@ def _step7_numbers(judge: Judge, verdict: Verdict) -> list[Measurement]:
 
 def _what_happened(function: str, verdict: Verdict) -> str:
     if isinstance(verdict.outcome, Failure):
-        return _failure_message(function, verdict.outcome, verdict.case)
+        return _failure_message(
+            function, verdict.outcome, "an earlier input" if verdict.outcome.is_earlier else str(verdict.case)
+        )
     problem = verdict.problem or next(q for q in verdict.quantities if not q.agrees).difference()
     return f"{function} on {verdict.case}: {problem}"
 
 
-def _failure_message(function: str, failure: Failure, case: Case) -> str:
+def _failure_message(function: str, failure: Failure, case: str) -> str:
     detail = failure.message
     if failure.kind == "no_module" and needs_a_person(failure):
         if detail.partition(".")[0] in lab.COURSE_PACKAGES:
@@ -151,6 +153,7 @@ def _failure_message(function: str, failure: Failure, case: Case) -> str:
         "ambiguous": (
             f"{function} has different versions in {detail}. The grader does not guess which is meant."
         ),
+        "refused": f"{function} needs something that the sandbox does not allow ({detail}).",
         "library": f"{function} hands its work to a library's mixture model: {detail}.",
         "no_module": f"{function} tries to import {detail}, which student code may not use.",
         "budget": f"{function} was not finished when the time allowed for a whole submission ran out.",

@@ -8,7 +8,7 @@ from typing import Any
 from grader.checks.compare import compare
 from grader.checks.compose import Breakdown, Composer
 from grader.checks.key import Case, Key
-from grader.checks.lab import BUILT_ON
+from grader.checks.lab import BUILT_ON, FAR_CHECKS, TINY_VARIANCE_CHECKS
 from grader.checks.quantity import Malformed, Quantity, Unreadable
 from grader.checks.student import Student
 from grader.intake.submission import Submission
@@ -35,7 +35,7 @@ def needs_a_person(failure: Failure) -> bool:
     if failure.kind == "no_module":
         return failure.message.partition(".")[0] not in OWN_PACKAGES
     on_gpu = any(word in failure.message for word in GPU_WORDS)
-    return on_gpu or failure.kind in ("library", "ambiguous", "budget")
+    return on_gpu or failure.kind in ("library", "refused", "ambiguous", "budget")
 
 
 def verdict_on(case: Case, outcome: Outcome, expected: Any, tolerances: Tolerances) -> Verdict:
@@ -96,45 +96,53 @@ class Judge:
         """The functions below this one that have a case with the status."""
         return [name for name in BUILT_ON[function] if any(v.status == status for v in self.verdicts[name])]
 
+    def _could_affect(self, case: Case) -> list[str]:
+        """The faulty functions below, less those that go wrong only on inputs unlike this one."""
+
+        def is_alike(other: Case) -> bool:
+            if other.check.endswith(FAR_CHECKS):
+                return case.check.endswith(FAR_CHECKS)
+            return not other.check.endswith(TINY_VARIANCE_CHECKS) and (
+                other.sizes.p == 2 or case.sizes.p != 2
+            )
+
+        below = ((name, self.verdicts[name]) for name in BUILT_ON[case.function])
+        return [name for name, own in below if any(v.status == "failed" and is_alike(v.case) for v in own)]
+
     def _is_settled(self, verdict: Verdict) -> bool:
         """Nothing below the function can explain this."""
-        if isinstance(verdict.outcome, Returned):
-            return verdict.status == "review" and not self.at_fault(verdict.case.function)
-        definition = self.student.program.outline.functions.get(verdict.case.function)
-        broken = verdict.outcome.message.startswith(("SyntaxError", "IndentationError", "TabError"))
-        own_syntax = (
-            broken
-            and verdict.outcome.frames[-1:]
-            and verdict.outcome.frames[-1].function == verdict.case.function
-        )
-        return verdict.status == "review" or not definition or definition.is_stub or bool(own_syntax)
+        function, outcome = verdict.case.function, verdict.outcome
+        if isinstance(outcome, Returned):
+            return verdict.status == "review" and not self.at_fault(function)
+        is_unparsed = outcome.message.startswith(("SyntaxError", "IndentationError", "TabError"))
+        is_own_syntax = is_unparsed and [frame.function for frame in outcome.frames[-1:]] == [function]
+        definition = self.student.program.outline.functions.get(function)
+        return verdict.status == "review" or not definition or definition.is_stub or is_own_syntax
 
     def _carry(self, verdict: Verdict, earlier: list[Verdict]) -> Verdict:
         case = verdict.case
-        faulty, doubtful = self.at_fault(case.function), self.at_fault(case.function, "review")
+        faulty, suspects = self.at_fault(case.function), self._could_affect(case)
         statuses = {before.status for before in earlier}
-        # Composing a long run takes hundreds of calls, and the small cases have already told its story.
         if "failed" in statuses and (case.is_long or not faulty):
             return verdict
-        if case.is_long and faulty and statuses & {"carried", "blocked"}:
+        # Composing a long run takes hundreds of calls, and the small cases have already told its story.
+        is_well_formed = verdict.quantities and all(
+            q.got.shape == q.expected.shape for q in verdict.quantities
+        )
+        if case.is_long and suspects and statuses & {"carried", "blocked"} and is_well_formed:
             return replace(verdict, status="blocked")
         status = self._by_composition(case, verdict.outcome)
-        if status == "failed" and faulty and self._cannot_be_composed(verdict.outcome, faulty):
+        if status == "failed" and suspects and self._is_upset_from_below(verdict, suspects):
             status = "blocked"
         if status in ("failed", "review") or faulty:
             return replace(verdict, status=status)
-        if doubtful:
-            return replace(
-                verdict, status="review", problem=f"It depends on {doubtful[0]}, which is in review."
-            )
-        problem = (
-            "It puts the other functions together rightly, yet its result differs, "
-            "and they passed their own checks."
-        )
+        problem = "It puts the other functions together rightly, and they pass, yet its result differs."
+        if doubtful := self.at_fault(case.function, "review"):
+            problem = f"It depends on {doubtful[0]}, which is in review."
         return replace(verdict, status="review", problem=problem)
 
     def _by_composition(self, case: Case, outcome: Outcome, stand_ins: Collection[str] = ()) -> Status:
-        ways = Composer(partial(self.student.call, replace=stand_ins), case).ways()
+        ways = Composer(partial(self.student.call, stand_ins=stand_ins), case).ways()
         seen: set[Status] = set()
         for index in sorted(range(len(ways)), key=lambda index: index != self._way):
             try:
@@ -155,13 +163,24 @@ class Judge:
         through_run_em = function == "estimate_order" and way < 2
         return not (through_run_em and "run_em" not in calls and self.at_fault(function) == ["run_em"])
 
-    def _cannot_be_composed(self, outcome: Outcome, faulty: list[str]) -> bool:
-        """The student's own assertion caught the lower fault, or a lower function keeps state."""
+    def _is_upset_from_below(self, verdict: Verdict, suspects: list[str]) -> bool:
+        """Right code can miss the composition: it may assert, or trip, on what a faulty function returns."""
+        outcome = verdict.outcome
         if isinstance(outcome, Failure) and outcome.frames:
             line = self.submission.locate(*outcome.frames[-1][:2]).code
             if outcome.message.startswith("AssertionError") or line.startswith("raise "):
                 return True
-        return any(map(self._keeps_state, faulty))
+        return self._with_stand_ins(verdict.case) == "carried" or any(map(self._keeps_state, suspects))
+
+    def _with_stand_ins(self, case: Case) -> Status:
+        """They excuse wrong answers. A function that is missing or never returns blocks those above it."""
+        faulty = self.at_fault(case.function)
+        if not all(map(self.student.has_returned, faulty)):
+            return "blocked"
+        stand_ins = {*faulty, *BUILT_ON["run_em"]}
+        return self._by_composition(
+            case, self.student.call(case.function, case.arguments, stand_ins), stand_ins
+        )
 
     def _keeps_state(self, function: str) -> bool:
         first = self.verdicts[function][0]
@@ -172,13 +191,5 @@ class Judge:
         drawn = [verdict for verdict in self.verdicts[function] if not verdict.case.label]
         if any(verdict.status in EARNS_POINTS for verdict in drawn):
             return True
-        faulty = self.at_fault(function)
-        # Stand-ins excuse wrong answers. A function that is missing or never returns blocks those above it.
-        if not all(map(self.student.has_returned, faulty)):
-            return False
-        stand_ins = {*faulty, *BUILT_ON["run_em"]}
-        statuses = [
-            self._by_composition(v.case, self.student.call(function, v.case.arguments, stand_ins), stand_ins)
-            for v in drawn[:2]
-        ]
+        statuses = [self._with_stand_ins(verdict.case) for verdict in drawn[:2]]
         return "carried" in statuses and "failed" not in statuses

@@ -20,6 +20,10 @@ BUILT_ON = dict.fromkeys(FUNCTIONS, FUNCTIONS[:0]) | {
     "mdl": ("log_likelihood",),
     "estimate_order": FUNCTIONS[:6],
 }
+# The checks with unusual inputs, by the end of their ids. A fault may show in these alone.
+FAR_CHECKS = ("far_points", "rows_sum_to_one")
+TINY_VARIANCE_CHECKS = ("ridge", "single_point")
+EDGE_CHECKS = (*FAR_CHECKS, *TINY_VARIANCE_CHECKS, "dimensions", "two_routes")
 COURSE_PACKAGES = ("numpy", "scipy", "matplotlib", "skimage", "torch")
 
 

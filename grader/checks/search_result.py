@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from grader.checks.lab import MIXTURE, Sizes
 from grader.checks.quantity import Array, Malformed, Quantity, Unreadable, Violation
 from grader.checks.search_reader import ExpectedSearch, gaps, read_search
-from grader.checks.series import Contents, outline
+from grader.checks.series import Contents, outline, records
 from grader.sandbox.confined.plain import OPAQUE
 
 CHOICE_NAME = re.compile(
@@ -150,7 +150,42 @@ class _Comparison:
                 if not quantity.agrees:
                     return [self._wrong_parameters(quantity, name)]
                 shown += [quantity] * (M == ORDER_SHOWN)
-        return shown
+        return self._misfiled() or shown
+
+    def _misfiled(self) -> list[Quantity]:
+        """Every number is there, but a mixture's arrays are out of step, or stand under another order."""
+        p, keyed = self.sizes.p, {}
+        for key, record in records(self.contents.result):
+            parts = record.values() if isinstance(record, dict) else record
+            arrays = [part for part in parts if isinstance(part, np.ndarray)]
+            covariances = [array for array in arrays if array.shape[1:] == (p, p)]
+            M = len(covariances[0]) if len(covariances) == 1 else 0
+            means = [array for array in arrays if array.shape == (M, p)]
+            if len(means) != 1 or M not in self.expected.parameters:
+                continue
+            keyed[key] = M
+            _, right_means, right_covariances = self.expected.parameters[M]
+            order = np.abs(means[0][:, None] - right_means).sum(axis=2).argmin(axis=1)
+            is_the_fit = Quantity("", means[0], right_means[order], self.for_parameters).agrees
+            beside = Quantity(
+                f"order {M}'s covariances, in the order of its means,",
+                covariances[0],
+                right_covariances[order],
+                4 * self.for_parameters,
+            )
+            is_shuffled = Quantity(
+                "", np.sort(covariances[0], axis=0), np.sort(right_covariances, axis=0), self.for_parameters
+            ).agrees
+            if is_the_fit and is_shuffled and not beside.agrees:
+                return [beside]
+        keyed.pop(None, None)
+        if sorted(keyed.values()) == self.expected.orders and set(keyed) == set(keyed.values()):
+            for key, M in keyed.items():
+                if key != M:
+                    return _violation(
+                        "components", M, key or 0, f"The parameters under order {key} have {M} components."
+                    )
+        return []
 
     def _wrong_parameters(self, nearest: Quantity, name: str) -> Quantity:
         leaves = self.contents.leaves

@@ -120,8 +120,7 @@ class Contents:
                     groups.setdefault(position, []).append((label, item))
             elif isinstance(node, dict):
                 for key, item in (pair for link in _chain(node) for pair in link.items()):
-                    order = _number_in(key)
-                    step = key if order is None else EVERY
+                    step, order = _step_and_number(key)
                     groups.setdefault(step, []).append((label if order is None else order, item))
         for step, group in groups.items():
             yield from self._gather(group, (*path, step))
@@ -158,12 +157,23 @@ def _slices(arrays: list[Array]) -> Iterator[list[Array]]:
 
 
 @lru_cache(1024)
-def _number_in(key: str | int) -> int | None:
-    """3, "3", "M=3" and "(3, 0)" all number their entry."""
+def _step_and_number(key: str | int) -> tuple[str, int | None]:
+    """3, "3", "M=3" and "(3, 0)" all number their entry. So does "mdl_3", among keys that open alike."""
     if isinstance(key, int):
-        return key
-    match = re.fullmatch(r"\D{0,16}(\d{1,4})(?:, .*\))?", key)
-    return int(match[1]) if match else None
+        return EVERY, key
+    match = re.fullmatch(r"(\D{0,24})(\d{1,4})(?:, .*\))?", key)
+    if not match:
+        return key, None
+    return EVERY if re.fullmatch(r"(?i)\W*([mk]|order)?[\W_]*", match[1]) else match[1], int(match[2])
+
+
+def records(node: Any) -> Iterator[tuple[int | None, Any]]:
+    """Every container, each with the integer key that it stands under."""
+    items = node.items() if isinstance(node, dict) else enumerate(node) if isinstance(node, list) else []
+    for key, item in items:
+        if isinstance(item, dict | list):
+            yield key if isinstance(node, dict) and isinstance(key, int) else None, item
+            yield from records(item)
 
 
 def leaves(node: Any, name: str = "") -> Iterator[tuple[str, Any]]:

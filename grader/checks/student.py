@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from grader.checks import lab
-from grader.sandbox.program import Failure, Program, Returned
+from grader.sandbox.program import Allowance, Failure, Program, Returned
 from grader.settings import Limits
 
 STAND_INS = Path(__file__).with_name("stand_ins.py").read_text("utf-8")
 OUTPUT_BYTES_PER_WORK = 500
-COSTLY_FAILURES = {"timeout", "memory", "output"}
+RESULT_BYTES_PER_WORK = 64
+COSTLY_FAILURES = {"timeout", "memory", "output", "too_large"}
 MAX_COSTLY_FAILURES = 2
 
 
@@ -32,26 +34,31 @@ class Student:
         return function in self._form
 
     def call(
-        self, function: str, arguments: Sequence[Any], replace: Collection[str] = ()
+        self, function: str, arguments: Sequence[Any], stand_ins: Collection[str] = ()
     ) -> Returned | Failure:
-        """`replace` names the functions for which stand-ins are used during this call."""
+        """`stand_ins` names the functions that are replaced during this call."""
         definition = self.program.outline.functions.get(function)
         for name in [function, *(definition.calls if definition else [])]:
             if (
                 name in self._given_up
-                and name not in replace
+                and name not in stand_ins
                 and (name == function or not self.has_returned(name))
             ):
                 return self._given_up[name]
         work = lab.work(function, arguments)
         seconds = self.limits.call_seconds + self.limits.slack * self._seconds_per_work(function) * work
-        output_bytes = (self.limits.output_megabytes << 20) + OUTPUT_BYTES_PER_WORK * work
-        stand_ins = [STAND_INS, sorted(replace)] if replace else None
+        allowance = Allowance(
+            seconds,
+            (self.limits.output_megabytes << 20) + OUTPUT_BYTES_PER_WORK * work,
+            # The judge keeps every result, so their total has to stay small.
+            RESULT_BYTES_PER_WORK * work + (1 << 20 if function == "estimate_order" else 1 << 16),
+        )
+        replacements = [STAND_INS, sorted(stand_ins)] if stand_ins else None
         failures = []
         for form in dict.fromkeys([self.form(function), *self._forms]):
-            outcome = self.program.call(function, arguments, form, seconds, output_bytes, stand_ins)
+            outcome = self.program.call(function, arguments, form, allowance, replacements)
             if isinstance(outcome, Returned):
-                if not replace:
+                if not stand_ins:
                     self._learn(function, form, work, outcome)
                 return outcome
             if outcome.kind != "error":
@@ -76,7 +83,7 @@ class Student:
         if failure.kind in COSTLY_FAILURES:
             self._costly_failures[function] += 1
             if not self.has_returned(function) or self._costly_failures[function] >= MAX_COSTLY_FAILURES:
-                self._given_up[function] = failure
+                self._given_up[function] = replace(failure, is_earlier=True)
         return failure
 
     def _seconds_per_work(self, function: str) -> float:

@@ -18,10 +18,10 @@ from grader.intake.entries import (
     is_clutter,
     zip_entries,
 )
-from grader.intake.submission import CODE, DATA, DOCUMENTS, REPORTS, Submission, suffix
+from grader.intake.submission import CODE, DATA, DOCUMENTS, OTHER_LAB, REPORTS, Submission, suffix
 
 MEGABYTE = 1 << 20
-MAX_FILE_BYTES = {".py": 2 * MEGABYTE, ".ipynb": 50 * MEGABYTE, ".zip": 200 * MEGABYTE}
+MAX_FILE_BYTES = {".py": 2 * MEGABYTE, ".md": 20 * MEGABYTE, ".ipynb": 50 * MEGABYTE, ".zip": 200 * MEGABYTE}
 MAX_OPTIONAL_FILE_BYTES = MEGABYTE  # a larger document or data file is a log or another lab's data
 MAX_REPORT_BYTES = 100 * MEGABYTE
 MAX_READ_BYTES = 300 * MEGABYTE
@@ -69,6 +69,8 @@ def collect(submission_id: str, uploads: Iterable[Iterable[Entry]]) -> Submissio
         return Submission(submission_id, refusal=str(reason))
     except OSError as error:
         return Submission(submission_id, refusal=f"a file could not be read ({error.strerror})")
+    if collector.damaged:
+        return Submission(submission_id, refusal=collector.damaged)
     files = collector.submission.files
     closed = [path for path in files if suffix(path) in OTHER_ARCHIVES or path.lower().endswith(".py.txt")]
     if closed and not any(suffix(path) in CODE for path in files):
@@ -82,7 +84,8 @@ def collect(submission_id: str, uploads: Iterable[Iterable[Entry]]) -> Submissio
 class _Collector:
     def __init__(self, submission: Submission) -> None:
         self.submission = submission
-        self.count = self.bytes_read = 0
+        self.count = self.bytes_read = self.uploads = 0
+        self.damaged = ""  # a zip that could not be opened, unless code came with it or after it
 
     def add_upload(self, entries: Iterable[Entry]) -> None:
         upload: dict[str, bytes] = {}
@@ -94,8 +97,13 @@ class _Collector:
             older.setdefault(_plain_name(path), []).append(path)
         for path, data in upload.items():
             namesakes = older.get(_plain_name(path), [])
-            replaces = path not in files and len(namesakes) == 1 and namesakes[0] not in upload
-            files[older.pop(_plain_name(path))[0] if replaces else path] = data
+            is_loose = "/" not in path and path not in files
+            if is_loose and len(namesakes) == 1 and namesakes[0] not in upload:
+                path = older.pop(_plain_name(path))[0]
+            files[path], self.submission.upload_of[path] = data, self.uploads
+        self.uploads += 1
+        if any(suffix(path) in CODE for path in upload):
+            self.damaged = ""
 
     def _add(self, entries: Iterable[Entry], upload: dict[str, bytes], zip_depth: int) -> None:
         archives = []
@@ -113,9 +121,9 @@ class _Collector:
                 path = path[: -len(kind)] + kind  # Python imports no LAB6.PY
             if entry.is_link:
                 self.submission.notes.append(f"{path} is a link or special file, and was not read.")
-            elif kind == ".zip":
+            elif kind == ".zip" and not OTHER_LAB.search(path):
                 archives.append(entry)
-            elif kind in CODE or (kind in DOCUMENTS | DATA and entry.size <= MAX_OPTIONAL_FILE_BYTES):
+            elif kind in CODE or (kind in DOCUMENTS | DATA and entry.size <= _size_limit(path)):
                 self._keep(upload, path, self._read(entry))
             elif kind in REPORTS and entry.size <= MAX_REPORT_BYTES:
                 # A person marks from these, so a new version has to show in the digest.
@@ -130,7 +138,7 @@ class _Collector:
             upload[f"duplicate{self.count}/{path}"] = data
 
     def _read(self, entry: Entry) -> bytes:
-        limit = MAX_FILE_BYTES.get(suffix(entry.path), MAX_OPTIONAL_FILE_BYTES)
+        limit = _size_limit(entry.path)
         if entry.size > limit:
             raise Refused(f"{entry.path[:100]} is larger than {limit // MEGABYTE} MB")
         self.bytes_read += entry.size
@@ -147,14 +155,20 @@ class _Collector:
             raise Refused(f"it has more than {MAX_FILES:,} files")
         try:
             archive = zipfile.ZipFile(io.BytesIO(data))
-        except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
-            raise Refused(f"{entry.path[:100]} is not a readable zip file") from error
+        except (zipfile.BadZipFile, ValueError, NotImplementedError):
+            self.damaged = f"{entry.path[:100]} is not a readable zip file"
+            self.submission.notes.append(f"{self.damaged}.")
+            return
         members = list(zip_entries(archive))
         if sum(member.size for member in members) > MAX_UNPACKED_BYTES:
             raise Refused(f"{entry.path[:100]} unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE} MB")
         folder = entry.path.rpartition("/")[0]
         placed = [m if _escapes(m.path) or not folder else m.at(f"{folder}/{m.path}") for m in members]
         self._add(placed, upload, zip_depth)
+
+
+def _size_limit(path: str) -> int:
+    return MAX_FILE_BYTES.get(suffix(path), MAX_OPTIONAL_FILE_BYTES)
 
 
 def _escapes(path: str) -> bool:

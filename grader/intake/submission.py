@@ -27,6 +27,8 @@ DOCUMENTS = {
 }
 DATA = {".npz", ".npy", ".csv", ".json", ".toml", ".yaml", ".yml"}
 REPORTS = {".pdf", ".docx", ".doc", ".odt", ".rtf", ".pages"}
+OTHER_LAB = re.compile(r"(^|/)lab[ _-]?(?!0?6\b)\d+/", re.IGNORECASE)
+EMBEDDED_IMAGE = re.compile(r"data:[\w/+]++;base64,[\w+/=]++")
 CELL_MARK = "# In[cell "
 
 
@@ -40,11 +42,14 @@ class Submission:
     files: dict[str, bytes] = field(default_factory=dict)  # empty if not read; a hash for a PDF
     notes: list[str] = field(default_factory=list)
     refusal: str = ""  # why the files could not be taken in
+    upload_of: dict[str, int] = field(default_factory=dict)  # by path; later uploads have higher numbers
 
     @cached_property
     def digest(self) -> str:
         hashes = {path: hashlib.sha256(data).hexdigest() for path, data in sorted(self.files.items())}
-        return hashlib.sha256(json.dumps([hashes, self.notes, self.refusal]).encode()).hexdigest()
+        return hashlib.sha256(
+            json.dumps([hashes, self.notes, self.refusal, self.upload_of]).encode()
+        ).hexdigest()
 
     def text(self, path: str) -> str:
         return re.sub(r"\r\n?", "\n", decode(self.files[path]))
@@ -59,19 +64,19 @@ class Submission:
         }
 
     @property
-    def data_files(self) -> dict[str, bytes]:
-        return {path: data for path, data in self.files.items() if suffix(path) in DATA and data}
+    def other_files(self) -> dict[str, bytes]:
+        """What code may open beside it. An unread file is there too, empty, so that its folder exists."""
+        return {path: data for path, data in self.files.items() if suffix(path) not in CODE}
 
     def of_this_lab(self, suffixes: set[str]) -> list[str]:
         """The paths with these suffixes, apart from those in another lab's folder."""
-        other_lab = re.compile(r"(^|/)lab[ _-]?(?!0?6\b)\d+/", re.IGNORECASE)
         return [
-            path for path in sorted(self.files) if suffix(path) in suffixes and not other_lab.search(path)
+            path for path in sorted(self.files) if suffix(path) in suffixes and not OTHER_LAB.search(path)
         ]
 
     def documents(self) -> dict[str, str]:
         """Prose by path. A notebook gives its markdown cells."""
-        texts = {path: self.text(path) for path in self.of_this_lab(DOCUMENTS)}
+        texts = {path: EMBEDDED_IMAGE.sub("", self.text(path)) for path in self.of_this_lab(DOCUMENTS)}
         for path in self.of_this_lab({".ipynb"}):
             texts[path] = "\n\n".join(
                 source for kind, source in _cells(self.text(path)) if kind == "markdown"

@@ -26,7 +26,7 @@ PATTERNS: dict[Kind, re.Pattern[str]] = {
         r"(?P<name>.*?)_(?P<user>\d+)_assignsubmission_(?P<plugin>[a-z]+)_?(?P<file>.*)", re.DOTALL
     ),
     "Canvas": re.compile(
-        r"(?P<name>.*?)(?P<late>_(?:LATE|late))?_(?P<user>\d+)_(?:(?P<attachment>\d+)_(?P<file>.+)|(?:text|link)\.html)",
+        r"(?P<name>.*?(?:_\d\d?(?=(?:_LATE)?_\d{3,}_\d{3,}_))?)(?P<late>_(?:LATE|late))?_(?P<user>\d+)_(?:(?P<attachment>\d+)_(?P<file>.+)|(?:text|link)\.html)",
         re.DOTALL,
     ),
 }
@@ -84,8 +84,10 @@ class Download(NamedTuple):
 
 def open_download(source: Path, out: Path, stack: ExitStack) -> Download:
     items = _folder_items(source, out) if source.is_dir() else _zip_items(source, stack)
-    if len(items) == 1 and source.is_dir():  # the download may be inside, unpacked or not
-        inner = source / items[0].name
+    candidates = [item for item in items if item.is_folder or suffix(item.name) == ".zip"]
+    if len(candidates) == 1 and source.is_dir() and _kind(items) == "folder":
+        # The download may be inside, unpacked or not, perhaps with the roster beside it.
+        inner = source / candidates[0].name
         is_zip = zipfile.is_zipfile(inner)
         within = _folder_items(inner, out) if inner.is_dir() else _zip_items(inner, stack) if is_zip else []
         items = within if _kind(within) != "folder" else items
@@ -141,10 +143,9 @@ def _zip_items(file: Path, stack: ExitStack) -> list[Item]:
         len(items) == 1 and items[0].is_folder and _kind(items) == "folder"
     ):  # the enclosing folder was zipped
         within = list(_grouped(items[0].entries()))
-        if _kind(within) == "folder" and any(
-            suffix(item.name) in CODE and not item.is_folder for item in within
-        ):
-            break
+        has_code = any(suffix(item.name) in CODE and not item.is_folder for item in within)
+        if _kind(within) == "folder" and has_code and sum(item.is_folder for item in within) < 2:
+            break  # one student's own folder
         items = within
     return items
 
@@ -226,14 +227,13 @@ def _add_canvas(hand_ins: dict[str, HandIn], item: Item, match: re.Match[str]) -
 
 def _restore_canvas_names(hand_in: HandIn) -> None:
     """Canvas turns a second lab6.py into lab6-1.py. But part-1.py beside part-2.py is as it was named."""
-    bare = {
-        upload.file: re.sub(r"^([^.]+)-\d+(?=\.(py|ipynb)$)", r"\1", upload.file)
-        for upload in hand_in.uploads
-    }
-    for index, upload in enumerate(hand_in.uploads):
+    bare = {u.file: re.sub(r"^([^.]+)-\d+(?=\.(py|ipynb)$)", r"\1", u.file) for u in hand_in.uploads}
+    latest = {}
+    for upload in sorted(hand_in.uploads, key=lambda upload: upload.order):
         name = bare[upload.file]
-        if name in bare or list(bare.values()).count(name) == 1 or name.lower().startswith("lab6."):
-            hand_in.uploads[index] = upload._replace(file=name)
+        is_repeat = name in bare or list(bare.values()).count(name) == 1 or name.lower().startswith("lab6.")
+        latest[name if is_repeat else upload.file] = upload.item
+    hand_in.uploads = [Upload(0, item, name) for name, item in latest.items()]
 
 
 def _add_moodle(hand_ins: dict[str, HandIn], item: Item, match: re.Match[str]) -> bool:

@@ -1,5 +1,6 @@
 """Matches hand-ins to the people on the roster. It never guesses."""
 
+import os
 import re
 import unicodedata
 from collections import defaultdict
@@ -9,6 +10,9 @@ from typing import NamedTuple
 from grader.errors import GraderError
 from grader.lms.downloads import Download, HandIn
 from grader.lms.roster import Person, Roster
+
+COURSE_WORD = r"(?:labs?[-_ ]?\d*|image|processing|ece[-_ ]?\d*|assignment|main|master)"
+COURSE_WORDS = re.compile(rf"^(?:{COURSE_WORD}[-_ ]+)+|(?:[-_ ]+{COURSE_WORD})+$", re.IGNORECASE)
 
 
 class Match(NamedTuple):
@@ -38,13 +42,15 @@ class Matcher:
         self.by_user = {person.user: person for person in roster.people if person.user}
         self.by_identifier: dict[str, list[Person]] = defaultdict(list)
         self.by_name: dict[tuple[str, ...], list[Person]] = defaultdict(list)
-        self.by_group: dict[tuple[str, ...], list[Person]] = defaultdict(list)
+        self.by_group: dict[tuple[str, tuple[str, ...]], list[Person]] = defaultdict(list)
+        names = [hand_in.name for hand_in in download.hand_ins]
+        self.shared_prefix = re.sub(r"[^-_ ]*$", "", os.path.commonprefix(names)) if len(names) > 2 else ""
         for person in roster.people:
             self.by_name[_words(person.name)].append(person)
             for key in set(map(identifier_key, [*person.identifiers, person.user])) - {""}:
                 self.by_identifier[key].append(person)
-            for group in set(map(_words, person.groups)):
-                self.by_group[group].append(person)
+            for category, group in person.groups.items():
+                self.by_group[category, _words(group)].append(person)
 
     def identified(self, text: str) -> list[Person]:
         return self.by_identifier.get(identifier_key(text), [])
@@ -91,13 +97,7 @@ class Matcher:
             found = self._by_name_field(hand_in.name)
             group, separator, uploader = hand_in.name.rpartition(" - ")
             if separator and not found:
-                if members := self.by_group.get(_words(group)):
-                    return Match(members)
-                doubt = (
-                    f"The roster does not say who is in {group}. Export it with group membership, "
-                    "or list the members."
-                )
-                return Match([], doubt, tuple(self._by_name_field(uploader)))
+                return self._by_group(group, uploader)
         if len(found) == 1:
             return Match(found)
         if found:
@@ -116,10 +116,22 @@ class Matcher:
         ]
         return list(dict.fromkeys(by_name + by_identifier))
 
+    def _by_group(self, group: str, uploader: str) -> Match:
+        """Categories may reuse a group's name, so the uploader's own membership picks among them."""
+        uploaders = self._by_name_field(uploader)
+        options = {
+            tuple(members)
+            for (_, name), members in self.by_group.items()
+            if name == _words(group) and set(uploaders) & set(members)
+        }
+        if len(options) == 1:
+            return Match(list(options.pop()))
+        doubt = f"The roster does not settle who is in {group}. Export it with that one category of groups."
+        return Match([], doubt, tuple(uploaders))
+
     def _by_folder(self, name: str) -> list[Person]:
         """A folder named for the student, or a repository such as `lab6-username`."""
-        if exact := self.identified(name) or self.by_name.get(_words(name)):
-            return exact
-        cuts = [match.start() for match in re.finditer(r"[-_ ]", name)]
-        parts = [part for cut in cuts for part in (name[cut + 1 :], name[:cut]) if len(part) > 2]
-        return list(dict.fromkeys(person for part in parts for person in self.identified(part)))
+        for own in (name, name.removeprefix(self.shared_prefix), COURSE_WORDS.sub("", name)):
+            if found := self.identified(own) or self.by_name.get(_words(own)):
+                return found
+        return []

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from grader.errors import GraderError
 from grader.lms.downloads import Kind
 from grader.lms.times import parse_time
-from grader.tables import Table, parse_number, read_table
+from grader.tables import Table, fold, parse_number, read_table
 
 PARTICIPANT = re.compile(r"[^\W\d][^\d#]*?(\d+)")  # "Participant 1234567", in any language
 IDENTIFIER_COLUMNS = [
@@ -20,7 +20,7 @@ IDENTIFIER_COLUMNS = [
     "ID number",
     "GitHub username",
 ]
-THIS_LAB = re.compile(r"\blab\W*0?6(?!\d)", re.IGNORECASE)
+THIS_LAB = re.compile(r"lab\W*0?6(?![\d.])(?!.*(pre|quiz|post|bonus))", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -28,7 +28,7 @@ class Person:
     name: str
     user: str  # the number that the download has for them, where the roster has it too
     identifiers: list[str]  # usernames and student numbers
-    groups: list[str]
+    groups: dict[str, str]  # by the heading of each column that may be a category of groups
     cells: list[str]
     submitted: datetime | None = None
 
@@ -52,7 +52,8 @@ class Roster(NamedTuple):
 def read_roster(path: Path, item: str | None) -> Roster:
     table = read_table(path, _is_header, "the columns of a Brightspace, Canvas or Moodle grade export")
     is_canvas = table.column("Student") is not None and table.column("ID") is not None
-    is_brightspace = table.column("OrgDefinedId", "Username") is not None
+    has_username = table.column("OrgDefinedId", "Username") is not None
+    is_brightspace = has_username and table.column("Identifier") is None
     kind: Kind = "Canvas" if is_canvas else "Brightspace" if is_brightspace else "Moodle"
     people = [
         person for line, row in table.rows if (person := _person(kind, table, row, f"{path}, line {line}"))
@@ -97,12 +98,10 @@ def _person(kind: Kind, table: Table, row: list[str], place: str) -> Person | No
         name, user = cell("Full name") or row[1], participant[1]
         # Of the two times, whose headings have brackets in every language, the submission's is the first.
         times = [value for heading, value in zip(table.header, row, strict=False) if "(" in heading]
-        submitted = parse_time(times[0]) if len(times) > 1 else None
+        submitted = parse_time(cell("Last modified (submission)") or (times[0] if len(times) > 1 else ""))
     elif not cell("Username").strip("#") and not cell("OrgDefinedId").strip("#"):
         return None
-    groups = [
-        value for heading, value in zip(table.header, row, strict=False) if value and _may_be_group(heading)
-    ]
+    groups = {h: value for h, value in zip(table.header, row, strict=False) if value and _may_be_group(h)}
     return Person(
         fix_encoding(name), user, list(dict.fromkeys(filter(None, identifiers))), groups, row, submitted
     )
@@ -127,7 +126,7 @@ def _grade_item(path: Path, kind: Kind, table: Table, wanted: str | None) -> tup
             if wanted.casefold() in (name.casefold(), table.header[index].casefold())
         ]
     else:
-        found = [index for index, name in items.items() if THIS_LAB.search(name)]
+        found = [index for index, name in items.items() if THIS_LAB.match(name)]
     if not items:
         return (wanted or "Lab 6") + " Points Grade" * (kind == "Brightspace"), True, None
     if len(found) != 1:
@@ -136,9 +135,16 @@ def _grade_item(path: Path, kind: Kind, table: Table, wanted: str | None) -> tup
     heading = table.header[found[0]]
     if kind == "Brightspace":
         maximum = re.search(r"MaxPoints:([\d.,]+)", heading, re.IGNORECASE)
-        return f"{items[found[0]]} Points Grade", False, parse_number(maximum[1]) if maximum else None
-    possible = next((row for _, row in table.rows if "points possible" in map(str.casefold, row)), None)
-    return heading, False, parse_number(possible[found[0]]) if possible else None
+        return f"{items[found[0]]} Points Grade", False, _maximum(path, maximum[1] if maximum else "")
+    possible = next((row for _, row in table.rows if "pointspossible" in map(fold, row)), None)
+    return heading, False, _maximum(path, possible[found[0]] if possible else "")
+
+
+def _maximum(path: Path, written: str) -> float | None:
+    points = parse_number(written)
+    if written and points is None:
+        raise GraderError(f"{path} gives the lab's maximum as {written!r}. Write it as a plain number.")
+    return points
 
 
 def _moodle_item(path: Path, table: Table, people: list[Person]) -> tuple[str, bool, float | None]:
@@ -154,4 +160,4 @@ def _moodle_item(path: Path, table: Table, people: list[Person]) -> tuple[str, b
     grade = table.column("Grade") or (maximum - 1 if maximum else None)
     if not grade:
         raise GraderError(f"{path} has no Grade column. Use Moodle's offline grading worksheet.")
-    return table.header[grade], False, parse_number(people[0].cells[maximum]) if maximum else None
+    return table.header[grade], False, _maximum(path, people[0].cells[maximum] if maximum else "")

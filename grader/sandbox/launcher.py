@@ -40,6 +40,7 @@ def _start(python: str, module: str, function: str, argument: str, **options: An
     environment = {"PATH": os.defpath, "MPLBACKEND": "Agg", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
     # glibc would hand numpy's temporaries back to the kernel, and fault them in again, at every iteration.
     environment |= {"MALLOC_TRIM_THRESHOLD_": str(32 << 20), "MALLOC_MMAP_THRESHOLD_": str(4 << 20)}
+    environment["MALLOC_ARENA_MAX"] = "1"  # an arena for each thread would use up the address space
     environment |= SINGLE_THREADED | {name: os.environ[name] for name in inherited if name in os.environ}
     try:
         return subprocess.Popen(

@@ -18,15 +18,21 @@ from grader.settings import Limits
 
 MAX_LOAD_INCIDENTS = 3  # after these, only imports and definitions are run
 MAX_STATEMENTS = 20_000
-REPORTED_KINDS = {"error", "no_module", "library", "memory", "output", "too_large"}
+REPORTED_KINDS = {"error", "no_module", "library", "refused", "memory", "output", "too_large"}
 LEAVES_PROCESS_UNFIT = {"timeout", "died", "memory", "output", "budget"}
 # The only names that a submission can make the warm process import.
 WARM_MODULES = {
-    "scipy.special": r"scipy\.special|from scipy import .*special",
-    "scipy.linalg": r"scipy\.linalg|from scipy import .*linalg",
-    "scipy.stats": r"scipy\.stats|from scipy import .*stats",
+    "scipy.special": r"scipy\.special|from scipy import [\w ,(]{0,80}special",
+    "scipy.linalg": r"scipy\.linalg|from scipy import [\w ,(]{0,80}linalg",
+    "scipy.stats": r"scipy\.stats|from scipy import [\w ,(]{0,80}stats",
     "torch": r"(?:import|from) torch",
 }
+
+
+class Allowance(NamedTuple):
+    seconds: float
+    output_bytes: int
+    result_bytes: int
 
 
 class Frame(NamedTuple):
@@ -40,6 +46,7 @@ class Failure:
     kind: str  # one of REPORTED_KINDS or LEAVES_PROCESS_UNFIT, or missing, stub or ambiguous
     message: str = ""
     frames: tuple[Frame, ...] = ()
+    is_earlier: bool = False  # it happened on another input, and the call was not risked again
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +101,8 @@ class Program:
             "module": module,
             "functions": functions,
             "sources": submission.sources,
-            "data": {path: base64.b64encode(data).decode() for path, data in submission.data_files.items()},
+            "data": {path: base64.b64encode(data).decode() for path, data in submission.other_files.items()},
+            "upload_of": submission.upload_of,
             "forbidden": MIXTURE_LIBRARIES,
             "skip": [],
             "definitions_only": False,
@@ -116,8 +124,7 @@ class Program:
         function: str,
         arguments: Sequence[Any],
         form: str,
-        seconds: float,
-        output_bytes: int,
+        allowance: Allowance,
         stand_ins: Sequence[Any] | None = None,
     ) -> Returned | Failure:
         """`form` is "numpy", or the torch dtype in which to pass the arrays.
@@ -135,7 +142,11 @@ class Program:
             return self._load_failure or Failure("missing")
         started = time.perf_counter()
         try:
-            reply = self._exchange([function, arguments, form, output_bytes, stand_ins], seconds)
+            reply = self._exchange(
+                [function, arguments, form, *allowance[1:], stand_ins],
+                allowance.seconds,
+                allowance.result_bytes,
+            )
             outcome = _outcome(reply, time.perf_counter() - started)
         except (EOFError, OSError, wire.Unreadable) as error:
             outcome = self._death(error)
@@ -145,21 +156,21 @@ class Program:
         if isinstance(outcome, Failure) and outcome.kind in LEAVES_PROCESS_UNFIT:
             self._stop()
             if outcome.kind == "timeout":
-                return Failure("timeout", f"{seconds:.0f}", outcome.frames)
+                return Failure("timeout", f"{allowance.seconds:.0f}", outcome.frames)
         return outcome
 
     def start_afresh(self) -> None:
         """The next call meets none of the state that earlier ones left."""
         self._stop()
 
-    def _exchange(self, request: Any, seconds: float) -> Any:
+    def _exchange(self, request: Any, seconds: float, most_bytes: int = wire.MAX_ARRAY_BYTES) -> Any:
         assert self._process
         self._watchdog.arm(seconds)
         try:
             if request:
                 self._process.outgoing.write(wire.encode(request))
                 self._process.outgoing.flush()
-            return wire.read(self._process.incoming)
+            return wire.read(self._process.incoming, most_bytes=most_bytes)
         finally:
             self._watchdog.disarm()
 
@@ -173,7 +184,9 @@ class Program:
             try:
                 outline = self._exchange(self._request, self._limits.import_seconds)
                 outline["functions"] = {name: Definition(**d) for name, d in outline["functions"].items()}
-                outline["documentation"] = [Documentation(*row) for row in outline["documentation"]]
+                outline["documentation"] = [
+                    Documentation(*row, _savable(text)) for *row, text in outline["documentation"]
+                ]
                 self.outline = Outline(**outline)
                 seconds = self._limits.import_seconds
                 for _ in range(MAX_STATEMENTS):
@@ -242,7 +255,12 @@ def _as_list(value: Any) -> list[Any]:
 def _text(value: Any) -> str:
     if not isinstance(value, str):
         raise wire.Unreadable
-    return value[:500].encode(errors="replace").decode()  # a lone surrogate could not be saved
+    return _savable(value[:500])
+
+
+def _savable(text: str) -> str:
+    """Without lone surrogates, which UTF-8 cannot hold."""
+    return text.encode(errors="replace").decode()
 
 
 def _places(rows: Any) -> list[tuple[str, int, str]]:

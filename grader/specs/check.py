@@ -42,6 +42,15 @@ class Reading(NamedTuple):
     def parts_passed(self) -> int:
         return sum(not gaps for gaps in self.gaps.values())
 
+    @property
+    def is_ordinary_docstring(self) -> bool:
+        """It makes no attempt at the arguments, so its doubtful parts are not worth a person's time."""
+        return (
+            self.spec.is_docstring
+            and sum(gap.is_certain for gap in self.gaps["shapes"]) > 1
+            and not self.spec.written("inputs", "interface")
+        )
+
 
 class Sources:
     """The places in a submission where specifications may be."""
@@ -57,7 +66,7 @@ class Sources:
         self._shared: list[Passage] = []
         room = MAX_CHARACTERS
         for path, text in sorted(submission.documents().items(), key=lambda item: len(item[1])):
-            if not ON_TOPIC.search(text):
+            if not ON_TOPIC.search(text, 0, 20_000):
                 continue
             room -= len(text)
             if room < 0:
@@ -167,13 +176,8 @@ def _result(
             f"{subject}.{part}", subject, title, status, points, message, findings=list(findings)
         )
 
-    def place(line: int) -> Location:
-        assert reading
-        spec = reading.spec
-        return submission.locate(spec.file, line) if spec.is_docstring else Location(spec.file, line)
-
-    if reading and not reading.gaps[part]:
-        return result("passed", f"Found at {place(reading.spec.line)}.")
+    if reading and reading.parts_passed == len(PARTS):
+        return result("passed", f"Found at {_place(submission, reading.spec, reading.spec.line)}.")
     # A docstring or a passing mention beside a PDF is not the specification that was handed in.
     if unread and (not reading or reading.spec.is_docstring or not reading.parts_passed):
         return result("review", f"The specification may be only in {unread[0]}, which a person has to read.")
@@ -182,6 +186,17 @@ def _result(
             "failed", f"No specification of {function} was found. Write one under its name in specs.md."
         )
     gaps = reading.gaps[part]
-    findings = [Finding(place(gap.line), gap.text) for gap in gaps[:12]]
-    status: Status = "failed" if any(gap.is_certain for gap in gaps) else "review"
-    return result(status, " ".join(f"{item.location}: {item.text}" for item in findings[:3]), findings)
+    if not gaps:
+        return result("passed", f"Found at {_place(submission, reading.spec, reading.spec.line)}.")
+    findings = [Finding(_place(submission, reading.spec, gap.line), gap.text) for gap in gaps[:12]]
+    message = " ".join(f"{finding.location}: {finding.text}" for finding in findings[:3])
+    if any(gap.is_certain for gap in gaps) or reading.is_ordinary_docstring:
+        return result("failed", message, findings)
+    return result("review", f"The grader cannot tell if this is needed. {message}", findings)
+
+
+def _place(submission: Submission, spec: Specification, line: int) -> Location:
+    """With the words there, so that a person can decide from the report."""
+    location = submission.locate(spec.file, line) if spec.is_docstring else Location(spec.file, line)
+    location.code = " ".join(passage.text for passage in spec.passages if passage.line == line)[:600]
+    return location

@@ -66,7 +66,7 @@ def invariant_gaps(spec: Specification, changed_arguments: Collection[str]) -> l
                 gaps.append(Gap(line=passage.line, text=text))
     if gaps:
         return gaps
-    line = spec.line_of("invariants")
+    line = next((passage.line for passage in spec.written("invariants")), spec.line_of("invariants"))
     advice = f"State an invariant of the output, such as {EXAMPLES[spec.function]}."
     if labelled := [p.text for p in spec.written("invariants") if not VACUOUS.fullmatch(p.text)]:
         if any(_is_invariant(spec.function, text) for text in labelled):
@@ -74,7 +74,7 @@ def invariant_gaps(spec: Specification, changed_arguments: Collection[str]) -> l
         return [
             Gap(
                 line=line,
-                text="The validator does not know whether this invariant is true.",
+                text="Make sure that this invariant is true and says something.",
                 is_certain=False,
             )
         ]

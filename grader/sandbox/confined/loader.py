@@ -7,6 +7,7 @@ from __future__ import annotations
 import __future__
 
 import ast
+import builtins
 import contextlib
 import importlib
 import importlib.util
@@ -25,6 +26,7 @@ from .survey import Survey
 
 PLOTTING_PACKAGES = ("matplotlib", "mpl_toolkits", "seaborn", "tkinter")
 SCRIPT_ONLY_NAMES = {"input", "exit", "quit", "_exit", "show", "savefig", "sleep"}
+REFUSED_IN = re.compile(r"/(multiprocessing|joblib)/|/(threading|shutil)\.py$")  # harmless, but not allowed
 
 
 class Forbidden(ImportError):
@@ -77,8 +79,15 @@ class Loader:
                         with contextlib.suppress(Exception):
                             importlib.import_module(name)
         if "matplotlib.pyplot" in sys.modules:
-            vars(sys.modules["matplotlib.pyplot"])["pause"] = lambda *_, **__: None
-            vars(sys.modules["matplotlib"])["use"] = lambda *_, **__: None
+            # Nobody will see these figures, and their folders may not have been handed in.
+            pyplot = sys.modules["matplotlib.pyplot"]
+            for owner, name in [
+                (pyplot, "pause"),
+                (pyplot, "savefig"),
+                (pyplot.Figure, "savefig"),
+                (pyplot.matplotlib, "use"),
+            ]:
+                setattr(owner, name, lambda *_, **__: None)
 
     def _import(self, script: Script) -> ModuleType:
         file = self.root / script.path
@@ -143,11 +152,26 @@ class Loader:
             self.causes[name] = {"kind": "error", "message": message, "frames": [[script.path, line, name]]}
         flags = 0
         left_out: set[str] = set()
+        undefined = script.definitions.keys() & set(self.survey.functions)
+        in_epilogue = False  # the experiments have begun, after the last of the lab's functions
         for statement in script.statements:
             node = statement.node
+            undefined -= statement.binds
+            is_script = statement.has_call and not statement.is_definition
+            in_epilogue |= is_script and not undefined and bool(statement.reads & set(self.survey.functions))
+            # An experiment's `RIDGE = 0` or `range = ...` is no part of the functions above it.
+            is_override = (
+                in_epilogue
+                and not statement.is_definition
+                and not statement.is_import
+                and any(
+                    name in namespace or hasattr(builtins, name)
+                    for name in statement.binds | statement.changes
+                )
+            )
             if "__future__.annotations" in statement.imports:
                 flags = __future__.annotations.compiler_flag
-            if self._is_experiment(statement, left_out):
+            if is_override or self._is_experiment(statement, left_out):
                 left_out |= statement.binds
                 if not statement.is_import:
                     self.skipped.append([script.path, node.lineno, ""])
@@ -197,6 +221,8 @@ class Loader:
             kind, message = "no_module", error.name or text
         elif isinstance(error, PermissionError) and (package := re.search(r"-packages/(\w+)", text)):
             kind, message = "no_module", package[1]  # installed where the sandbox cannot read it
+        elif isinstance(error, (PermissionError, RuntimeError)) and REFUSED_IN.search(_innermost_file(error)):
+            kind = "refused"
         elif isinstance(error, MemoryError) or "can't allocate memory" in text:
             kind = "memory"
         return {"kind": kind, "message": message, "frames": list(self._own_frames(error))[-12:]}
@@ -206,6 +232,10 @@ class Loader:
             file = Path(frame.f_code.co_filename)
             if file.is_relative_to(self.root):
                 yield [file.relative_to(self.root).as_posix(), line, frame.f_code.co_name]
+
+
+def _innermost_file(error: BaseException) -> str:
+    return [frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)][-1]
 
 
 def _imports_plotting(statement: Statement) -> bool:

@@ -118,13 +118,13 @@ class Script:
         self.path = path
         self.syntax_errors: list[tuple[int, str]] = []
         self.broken: dict[str, tuple[int, str]] = {}  # definitions lost to a syntax error
-        nodes = self._parse(text.split("\n"))
+        nodes = [part for node in self._parse(text.split("\n")) for part in _one_import_each(node)]
         self.statements = [Statement(node, local_stems) for node in nodes if not _is_main_guard(node)]
         # What a main guard defines or imports is there whenever the student runs the file.
         bound = set().union(*(statement.binds for statement in self.statements))
         for guard in filter(_is_main_guard, nodes):
             for node in getattr(guard, "body"):  # noqa: B009 (the filter does not narrow the type)
-                if isinstance(node, (*FUNCTION_NODES, ast.Import, ast.ImportFrom)):
+                if isinstance(node, (*FUNCTION_NODES, ast.Import, ast.ImportFrom)) or _is_constant(node):
                     statement = Statement(node, local_stems)
                     if not statement.binds & bound:
                         self.statements.append(statement)
@@ -178,6 +178,17 @@ def _statement_starts(lines: list[str]) -> list[int]:
             in_string = False
         in_string ^= bool((line.count('"""') + line.count("'''")) % 2)
     return starts
+
+
+def _one_import_each(node: ast.stmt) -> list[ast.stmt]:
+    """In `import seaborn, numpy`, a missing seaborn should not cost numpy."""
+    if not isinstance(node, ast.Import):
+        return [node]
+    return [ast.copy_location(ast.Import([alias]), node) for alias in node.names]
+
+
+def _is_constant(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
 
 
 def _is_main_guard(node: ast.stmt) -> bool:

@@ -15,7 +15,10 @@ SET_ASIDE = re.compile(r"(^|[\W_])(old|bak|backup|archived?|draft|copy|tests?|sc
 
 
 class Survey:
-    def __init__(self, sources: dict[str, str], module: str, functions: list[str]) -> None:
+    def __init__(
+        self, sources: dict[str, str], module: str, functions: list[str], upload_of: dict[str, int]
+    ) -> None:
+        self.upload_of = upload_of
         self.sources, self.module, self.functions = sources, module, functions
         self.stems = {plain_stem(part) for path in sources for part in PurePosixPath(path).parts}
         self._scripts: dict[str, Script] = {}
@@ -45,6 +48,12 @@ class Survey:
             script: self._rank(script, function) for script in self.candidates if _gives(script, function)
         }
         best = [script for script, rank in ranks.items() if rank == max(ranks.values())]
+        # A later upload under another name may be the fix, or only a script with its own copy.
+        newest = max((self.upload_of.get(script.path, 0) for script in best), default=0)
+        later = [
+            s for s in ranks if self.upload_of.get(s.path, 0) > newest and ranks[s][:3] == ranks[best[0]][:3]
+        ]
+        best += later
         if len(best) > 1:
             return list({_version(script, function): script for script in reversed(best)}.values())[::-1]
         return best

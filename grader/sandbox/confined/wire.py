@@ -51,13 +51,13 @@ def oversized(header: bytes) -> bool:
     return bool(structure_size > MAX_STRUCTURE_BYTES or numbers_size > MAX_ARRAY_BYTES)
 
 
-def read(stream: IO[bytes], trusted: bool = False) -> Any:
+def read(stream: IO[bytes], trusted: bool = False, most_bytes: int = MAX_ARRAY_BYTES) -> Any:
     header = stream.read(HEADER.size)
     if len(header) < HEADER.size:
         raise EOFError
-    if not trusted and oversized(header):
-        raise Unreadable
     structure_size, numbers_size = HEADER.unpack(header)
+    if not trusted and (oversized(header) or structure_size + numbers_size > most_bytes):
+        raise Unreadable
     body = stream.read(structure_size + numbers_size)
     if len(body) < structure_size + numbers_size:
         raise EOFError

@@ -42,6 +42,9 @@ class Sink(io.RawIOBase):
     def writable(self) -> bool:
         return True
 
+    def close(self) -> None:
+        """It outlives each stream that is put over it."""
+
     def fileno(self) -> int:
         return 1
 
@@ -83,22 +86,29 @@ def serve(incoming: IO[bytes], outgoing: IO[bytes], scratch: Path) -> None:
     request = wire.read(incoming, trusted=True)
     root = scratch / request["module"]
     _unpack(root, request["sources"], request["data"])
-    survey = Survey(request["sources"], request["module"], request["functions"])
+    survey = Survey(request["sources"], request["module"], request["functions"], request["upload_of"])
     send(wire.encode(survey.describe()))
     loader = Loader(survey, root, request["forbidden"], guard)
     functions = {name: loader.function(name) for name, homes in survey.homes.items() if len(homes) == 1}
     loader.import_ahead()
+    # A script may have made warnings fatal, yet log-sum-exp underflows on purpose.
+    np.seterr(all="ignore")
+    warnings.simplefilter("ignore")
+    output = _print_to(sink)
     send(wire.encode({"skipped": loader.skipped[:500]}))
 
     while True:
-        name, arguments, form, sink.allowance, stand_ins = wire.read(incoming, trusted=True)
+        name, arguments, form, sink.allowance, result_bytes, stand_ins = wire.read(incoming, trusted=True)
+        if output.closed or sys.stdout is not output:  # a script may have redirected it, or closed it
+            output = _print_to(sink)
         started = time.process_time()
         try:
             running = True
             with _replaced(functions, loader, stand_ins, form) as current:
                 function = current[name]
                 reply = _call(function, arguments, form) if callable(function) else {"failure": function}
-            sys.stdout.flush()
+            if not output.closed:
+                output.flush()
             running = False
         except BaseException as error:
             running = False
@@ -108,7 +118,7 @@ def serve(incoming: IO[bytes], outgoing: IO[bytes], scratch: Path) -> None:
         if sink.allowance < 0:
             reply = {"failure": {"frames": [], **reply.get("failure", {}), "kind": "output", "message": ""}}
         data = wire.encode({**reply, "seconds": time.process_time() - started})
-        if wire.oversized(data):
+        if len(data) > result_bytes or wire.oversized(data):
             data = wire.encode({"failure": {"kind": "too_large", "message": "", "frames": []}})
         send(data)
 
@@ -170,10 +180,15 @@ def _replaced(
             namespace[alias] = functions[name]
 
 
+def _print_to(sink: Sink) -> IO[str]:
+    sys.stdout = sys.stderr = io.TextIOWrapper(io.BufferedWriter(sink), "utf-8", errors="replace")
+    return sys.stdout
+
+
 def _silence(scratch: Path) -> Sink:
     sink = Sink()
-    sys.stdout = sys.stderr = io.TextIOWrapper(io.BufferedWriter(sink), "utf-8", errors="replace")
-    sys.stdin = io.StringIO()
+    _print_to(sink)
+    sys.stdin = io.StringIO("\n" * 100)  # a prompt gets the answer that pressing Enter gives
     sys.argv = ["submission"]
     sys.dont_write_bytecode = True
     warnings.simplefilter("ignore")
