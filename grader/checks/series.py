@@ -122,8 +122,8 @@ class Contents:
                 for key, item in (pair for link in _chain(node) for pair in link.items()):
                     step, order = _step_and_number(key)
                     groups.setdefault(step, []).append((label if order is None else order, item))
-        for step, group in groups.items():
-            yield from self._gather(group, (*path, step))
+        for name, group in groups.items():
+            yield from self._gather(group, (*path, name))
 
 
 @lru_cache(8)

@@ -185,7 +185,8 @@ class Program:
                 outline = self._exchange(self._request, self._limits.import_seconds)
                 outline["functions"] = {name: Definition(**d) for name, d in outline["functions"].items()}
                 outline["documentation"] = [
-                    Documentation(*row, _savable(text)) for *row, text in outline["documentation"]
+                    Documentation(function, file, line, _savable(text))
+                    for function, file, line, text in outline["documentation"]
                 ]
                 self.outline = Outline(**outline)
                 seconds = self._limits.import_seconds

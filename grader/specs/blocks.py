@@ -137,13 +137,14 @@ def _statements(first_line: int, text: str, kind: Kind) -> Iterator[Block]:
     after_break = True
     rows = text.split("\n")
     for offset, (row, below) in enumerate(zip(rows, [*rows[1:], ""], strict=True)):
-        line = row.strip().removeprefix("| ")
+        line = row.strip().removeprefix("| ").removesuffix("|").strip()
+        line = re.sub(r" \.{2,}(?= )", " |", line) if "...." in line else line  # dot leaders
         # A short term with its text indented below it, as in reStructuredText.
         is_term = re.fullmatch(r"[A-Z][a-z]+( [a-z]+){0,4}", line) and len(below) - len(
             below.lstrip()
         ) > row.index(line)
         after_break = after_break or bool(is_term) or row.lstrip().startswith("| ")
-        if not re.search(r"[^\s=~_#\"'-]", line):
+        if not re.search(r"[^\s=~_#+\"'-]", line):
             after_break = True
         elif (
             after_break

@@ -4,12 +4,13 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from grader.checks.lab import FUNCTIONS
 from grader.intake.submission import CODE, DOCUMENTS, REPORTS, Submission, suffix
 from grader.result import CheckResult, Finding, Location, Status
 from grader.sandbox.program import Outline
 from grader.specs.interface import Interface
 from grader.specs.invariants import invariant_gaps
-from grader.specs.labels import template_prompts, without_todo
+from grader.specs.labels import UNFINISHED, is_prompt
 from grader.specs.models import Gap, Passage, Role, Specification
 from grader.specs.passages import docstring_passages
 from grader.specs.purpose import purpose_gaps
@@ -97,20 +98,22 @@ class Sources:
 
     def doubtful(self, function: str) -> list[str]:
         """Documents that may hold the function's specification, though none was made out in them."""
-        signs = re.compile(
-            rf"^(#.*|\W*(\w+\W+){{0,3}})\b{function}\b(\W*$|\W*\(Y)", re.MULTILINE | re.IGNORECASE
-        )
-        has_one = any(spec.function == function for spec in self._specs)
-        titled = (
-            path
-            for path, text in self._texts.items()
-            if any(
-                signs.match(row[:200])
-                for row in text.split("\n")
-                if function in row.lower() and not re.search(r"(?i)\b(as|in|of|by|see|calls?)\b", row[:60])
-            )
-        )
-        return self.unread + ([] if has_one else list(titled))
+        if any(spec.function == function for spec in self._specs):
+            return self.unread
+        return self.unread + [path for path, text in self._texts.items() if _has_title(text, function)]
+
+    def is_misdivided(self, file: str) -> bool:
+        """Some function's title in it was not taken as one, so its text may have run into another's."""
+        found = {spec.function for spec in self._specs}
+        return any(_has_title(self._texts.get(file, ""), name) for name in FUNCTIONS if name not in found)
+
+
+def _has_title(text: str, function: str) -> bool:
+    title = re.compile(rf"(#.*|\W*(\w+\W+){{0,3}})\b{function}\b(\W*$|\W*\(Y)", re.IGNORECASE)
+    rows = (row[:200] for row in text.split("\n") if function in row.lower())
+    return any(
+        title.match(row) and not re.search(r"(?i)\b(as|in|of|by|see|calls?)\b", row[:60]) for row in rows
+    )
 
 
 def _with_shared(spec: Specification, shared: list[Passage]) -> Specification:
@@ -124,17 +127,11 @@ def read(spec: Specification, facts: CodeFacts) -> Reading:
         "invariants": invariant_gaps(spec, facts.changed_arguments.get(spec.function, ())),
     }
     for part, (_, roles) in PARTS.items():
-        for passage in spec.passages:
-            if passage.is_placeholder and passage.role in roles and re.search(r"\w", passage.text):
-                # A prompt left standing above a finished answer is untidy, but no gap.
-                is_prompt = without_todo(passage.text) in template_prompts()
-                if gaps[part] or (
-                    re.search(r"TODO|TBD|FIXME|\?\?\?", passage.text)
-                    and not is_prompt
-                    and passage.role != "prose"
-                ):
-                    gaps[part].insert(0, Gap(line=passage.line, text="Replace this placeholder."))
-                    break
+        left = [p for p in spec.passages if p.is_placeholder and p.role in roles and re.search(r"\w", p.text)]
+        # A prompt left standing above a finished answer is untidy, but no gap.
+        own = [p for p in left if UNFINISHED.search(p.text) and not is_prompt(p.text) and p.role != "prose"]
+        for passage in (left if gaps[part] else own)[:1]:
+            gaps[part].insert(0, Gap(line=passage.line, text="Replace this placeholder."))
     return Reading(spec, gaps)
 
 
@@ -157,6 +154,8 @@ def spec_checks(
         best = max(
             readings, key=lambda reading: (reading.parts_passed, len(reading.spec.written())), default=None
         )
+        if best and best.parts_passed < len(PARTS) and sources.is_misdivided(best.spec.file):
+            unread, best = [best.spec.file], None
         results += [_result(submission, function, part, best, unread, points[part]) for part in PARTS]
     return results
 

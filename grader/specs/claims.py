@@ -25,7 +25,8 @@ NON_NEGATIVE = (
     r"(?:not?|never|none|n't)\b[^.;]{0,25}negative",
 )
 MONOTONE = (
-    r"non-?(?:de|in)creasing|monoton|ascending|at least as|diff\(|stays? (?:level|flat|the same)",
+    r"non-?(?:de|in)creasing|monoton|ascending|at least as|differences[^.;]*non-?negative|diff\("
+    r"|stays? (?:level|flat|the same)",
     r"(?:never|not|n't|no)\b[^.;]{0,50}(?:decreas|increas|down|up\b|drop|fall|lower|less|smaller|worse|ris)",
     r"(?:never|not|n't)\b[^.;]{0,20}(?:below|diminish|augment|declin|dip|shrink|grow|larger|higher|climb)",
     r"only (?:go|increase|rise|improve|fall|decrease)|[\]}k] ?[<>]=|[<>]=[^.;]*[<>]=",
@@ -33,10 +34,10 @@ MONOTONE = (
 SYMMETRIC = (r"permut|relabel|reorder|shuffl|independent of|depends? (?:only|on)|invariant|order of",)
 ABOVE_COST = (
     r"(?:greater|larger|bigger|more|higher) than|exceed|above|at least|bounded below|>=? ?-",
-    r"(?:never|not|n't|no) (?:be )?(?:less|smaller|below|lower|inferior|under)|grows with|constant",
-    r"penalty[^.;]*(?:positive|grow|increas|same|fixed)"
+    r"(?:never|not|n't|no) (?:be )?(?:less|smaller|below|lower|inferior|under)|grows (?:\w+ )?with|constant",
+    r"(?:penalty|fine|charge)[^.;]*(?:positive|never negative|grow|increas|same|fixed)"
     r"|(?:non-?negative|positive) (?:amount|penalty|term|number)",
-    r"(?:differ|gap|excess|minus|plus|subtract|adding)[^.;]*(?:only|fixed|same|positive|equals|always)",
+    r"(?:differ|gap|excess|minus|plus|\+|subtract|adding)[^.;]*(?:only|fixed|same|positive|equals|always)",
 )
 # Enough to recognise an invariant that stands under no label.
 TRUE = {
@@ -59,7 +60,7 @@ TRUE = {
         *MONOTONE,
         *NORMALIZED,
         *FINITE,
-        r"exactly|precisely|no order|equals|==|agrees|matches|has M components|keys are|\bcovers?\b",
+        r"exactly|precisely|no order|equals|==|agrees|matches|has M components|\bkeys\b|\bcovers?\b",
         r"one (?:\w+ ){1,2}(?:per|for each|for every) (?:order|M)\b(?! ?\()|max_order entries",
         r"recomput|reproduc|consistent|(?:each|every|all) (?:the )?orders?[^.;]{0,30}(?:present|once|appear)",
     ),
@@ -97,11 +98,12 @@ FALSE = [
         either(
             r"(?<!across )(?<!over )(?<!along )(?<!the )(?<!M )"
             rf"\bcolumns?(?: of [\w ]{{1,14}}?)? (?:\w+ ){{0,2}}{SUMS_TO} {ONE}",
-            rf"(?:^|and |, )the columns(?: of \w+)? {SUMS_TO} {ONE}",
+            rf"(?:^|and |, )the columns(?: of \w+)? (?:\w+ )?{SUMS_TO} {ONE}",
             rf"column-stochastic|column sums? (?:is|are|equals?|=) (?:all )?{ONE}",
             rf"(?:sum|summation|total) of (?:each|every|any) column[\w ]{{0,22}} {ONE}",
             r"(?:each|every) column(?: of \w+)? is a (?:valid )?probability",
-            rf"sum_\{{?n\b(?:=1\}})?[^=;]{{0,30}}= ?{ONE}(?!\}})|axis ?= ?0\)[^.;]{{0,15}}(?:{ONE}|ones)",
+            rf"sum_\{{?n\b(?:=1\}})?[^=;]{{0,30}}= ?{ONE}"
+            rf"(?!\}})|axis ?= ?0\)[^.;]{{0,15}}(?:{ONE}|ones)|{SUMS_TO} {ONE} along axis ?=? ?0",
             rf"{SUMS_TO} {ONE} (?:over|across) (?:the |all )?(?:N )?(?:samples|points|n\b)",
             rf"(?:over|across) (?:the |all )?(?:N )?(?:samples|points)[^.;,]{{0,20}}(?:to|is|gives) {ONE}",
             rf"sum over n of P[^.;]{{0,10}} (?:is|equals|=) {ONE}",

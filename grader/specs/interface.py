@@ -159,6 +159,8 @@ class Interface:
 
     def _may_be_misread(self, name: str, side: Side, own_side: list[Clause]) -> bool:
         if not own_side:
+            if side == "out" and any(COLLECTION.search(c.text) for c in self.described if c.side == "in"):
+                return True
             elsewhere = [clause for clause in _mentioning(name, self.described) if clause.side == "other"]
             return any(shapes_in(clause.text) or REFERENCE.search(clause.text) for clause in elsewhere)
         nameless = [s for clause in own_side for s in sentences(clause.text) if not ANY_NAME.search(s)]
@@ -206,6 +208,9 @@ class Interface:
         about = [s for clause in own_side for s in sentences(clause.text) if _is_about(name, s)]
         if side == "out" and self.function == "merge_closest":
             text = " ".join(clause.text for clause in self.outputs)
+            in_shared = {found.shape for row in self._shared_shapes(name) for found in shapes_in(row.text)}
+            if about and self._expected(name, side)[0] in in_shared:
+                return True
             says_fewer = re.search(r"(?i)M ?- ?1|one (fewer|less)|(shorter|smaller|reduced) by one", text)
             states_shapes = any(len(found.shape) > 1 for found in shapes_in(text))
             refers = REFERENCE.search(text) or self._shared_shapes(name)

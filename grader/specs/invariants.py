@@ -28,7 +28,7 @@ WITHIN_ORDER = either(
 )
 MOVES = either(
     r"(?P<up>increas(?:es?|ing)\b|\brises?\b|go(?:es)? up|ascending)",
-    r"decreas(?:es?|ing)\b|\bfalls?\b|\bdrops?\b|go(?:es)? down|descending",
+    r"decreas(?:es?|ing)\b|\bfalls?\b|\bdrops?\b|go(?:es)? down|descending|gets? smaller",
 )
 NEGATION = either(r"\b(?:never|not|no|none|nothing|cannot|without)\b|n't|\bnon[- ]?$")
 UNCOMMITTED = either(

@@ -59,16 +59,17 @@ LABEL_END = re.compile(r"\s?[:.?]+(\s|$)| -( |$)|$")
 FIELD = re.compile(
     r"[:@](param|type|arg|returns?|retval|rtype|raises|post|pre|invariant|note|brief)\b(?:\[in\])?:?\s*"
 )
-PLACEHOLDER = re.compile(
-    r"\b(TODO|TBD|TBA|FIXME|XXX|WIP)\b|\?\?\?"
-    r"|(?i:\b(todo|fixme|xxx)\b|lorem ipsum|to be (completed|written|filled|added|done|determined"
-    r"|decided)"
-    r"|fill (this |me |it )?(in|out)\b(?! (the|each|an?|all|with)\b)"
-    r"|(write|add|do|finish)\w* [\w ]{0,20}\blater\b|coming soon|placeholder"
-    r"|not (yet )?written|not sure( yet)?\b|^\W*(\.\.\.|n/?a|none( yet)?|same|\?)?\W*$"
-    r"|^[\[<(](describe|list|insert|write|add|state|your|what)\b.*[\]>)]\W*$"
-    r"|^(describe|list|state|write|insert) .{0,60}\bhere\W*$|your (text|answer|\w+) (goes )?here)"
+UNFINISHED = re.compile(r"\b(TODO|TBD|TBA|FIXME|XXX|WIP)\b|\?\?\?")
+# These mark a placeholder only in a short passage. A long one may use them in earnest.
+EXCUSES = either(
+    r"\b(todo|fixme|xxx)\b|lorem ipsum|to be (completed|written|filled|added|done|determined|decided)",
+    r"fill (this |me |it )?(in|out)\b(?! (the|each|an?|all|with)\b)"
+    r"|(write|add|do|finish)\w* [\w ]{0,20}\blater\b",
+    r"coming soon|placeholder|^\W*not (yet )?(written|sure)\b|^\W*(n/?a|none( yet)?|same)?\W*$",
+    r"^[\[<(](describe|list|insert|write|add|state|your|what)\b.*[\]>)]\W*$",
+    r"^(describe|list|state|write|insert) .{0,60}\bhere\W*$|your \w+ (goes )?here",
 )
+SHORT_PASSAGE = 120
 
 
 def split_label(block: Block) -> tuple[Role | None, str]:
@@ -120,11 +121,21 @@ def _role(label: str) -> Role | None:
     return next((role for role, pattern in LABELS.items() if pattern.fullmatch(label)), None)
 
 
+def is_placeholder(text: str) -> bool:
+    is_excuse = len(text) < SHORT_PASSAGE and EXCUSES.search(text)
+    return bool(is_excuse or UNFINISHED.search(text)) or is_prompt(text)
+
+
+def is_prompt(text: str) -> bool:
+    """The template's own words, with or without their TODO."""
+    return _without_todo(text) in _template_prompts()
+
+
 @cache
-def template_prompts() -> frozenset[str]:
+def _template_prompts() -> frozenset[str]:
     skeleton = (ROOT / "student_template" / "specs.md").read_text("utf-8")
-    return frozenset(without_todo(block.text) for block in blocks(skeleton) if "TODO" in block.text)
+    return frozenset(_without_todo(block.text) for block in blocks(skeleton) if "TODO" in block.text)
 
 
-def without_todo(text: str) -> str:
+def _without_todo(text: str) -> str:
     return text.removeprefix("TODO").lstrip(": ")

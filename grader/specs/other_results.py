@@ -23,14 +23,14 @@ HISTORY = either(r"list|hist|trace|likelihood|\blls?\b|log_?lik|\(3\)")
 WITH_START = re.compile(rf"{COUNT}\)? ?(\+|plus) ?(1|one)\b|\b1 ?\+ ?{COUNT}|one more (\w+ )?than")
 WITHOUT_START = re.compile(
     rf"(length|len|size|list of|exactly|has|holds|\w\) ?==?)[ :=-]+(of |is )?{COUNT}"
-    rf"(?! (times|iter|round|pass|EM|step))|[(\[]{COUNT},[)\]]|: {COUNT} \|"
-    rf"|{COUNT} (stored |recorded )?(floats|values|entries|numbers|elements|log|scalars)"
+    rf"(?! (times|iter|round|pass|EM|step))|\({COUNT},\)|\[{COUNT},?\]|: {COUNT} \|"
+    rf"|{COUNT} (stored |recorded |successive )?(floats|values|entries|numbers|elements|log|scalars)"
 )
 START_BESIDES = either(r"(?:plus|and|after|preceded by) (?:one|the) [\w ]{0,20}(?:initial|start)")
 SEARCH_PARTS = {
     "the MDL of each order": either(r"mdl|score|description length|\(12\)|criterion"),
     "the parameters of each order": either(
-        ALL_PARAMETERS.pattern, r"weights|means|priors|\bfits?\b|models|M ?[×x,] ?p"
+        ALL_PARAMETERS.pattern, r"weights|means|priors|\bfits?\b|models|estimates|M ?(?:[×x,]|by) ?p"
     ),
     "the MDL after each iteration": either(
         EACH_ITERATION.pattern,
@@ -82,6 +82,7 @@ def _history(
         with_start or without or any(EACH_ITERATION.search(c.text) or ONE_PER.search(c.text) for c in outputs)
     ):
         is_unclear = any(re.search(rf"{COUNT}|\b(each|every|per|by)\b", clause.text) for clause in outputs)
+        is_unclear = is_unclear or any(EACH_ITERATION.search(clause.text) for clause in clauses)
         return [
             Gap(
                 line=about[0].line,

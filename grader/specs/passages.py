@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from grader.checks.lab import FUNCTIONS
 from grader.specs.blocks import Block, blocks
-from grader.specs.labels import PLACEHOLDER, split_label, template_prompts, without_todo
+from grader.specs.clauses import TURNS_TO_RESULT
+from grader.specs.labels import is_placeholder, split_label
 from grader.specs.models import Passage, Role
 
 # A function's name at the start of a statement, perhaps after a number or a word such as "Function".
 OPENING = re.compile(
-    r"\W*(?i:(?:(?:function|spec(?:ification)?|def|name|routine|for|of|D?\d+|[a-g](?=[.)]))\b\W*){0,4})"
+    r"\W*(?i:(?:(?:function|feature|card|spec(?:ification)?|def|name|routine|for|of|D?\d+|[a-g](?=[.)]))\b\W*){0,4})"
     rf"({'|'.join(FUNCTIONS)})(?!\w)(?P<call>\s*\([^()]*\))?(?P<rest>.*)"
 )
 RETURN_ANNOTATION = re.compile(r"\s*->[\w\s,()\[\].]*?($|:|(?= [A-Z][a-z]+ ))")
@@ -44,9 +45,10 @@ def passages(own: list[Block], function: str) -> list[Passage]:
             label, text = (None, part.text) if is_title else split_label(part)
             if label or _ends_the_part(part, role):
                 role = label or "prose"
+            elif role == "inputs" and part.kind == "paragraph" and TURNS_TO_RESULT.match(text):
+                role = "outputs"
             # A label with nothing after it counts as a placeholder, in case nothing is under it either.
-            is_placeholder = bool(PLACEHOLDER.search(text)) or without_todo(text) in template_prompts()
-            found.append(Passage(line=part.line, text=text, role=role, is_placeholder=is_placeholder))
+            found.append(Passage(line=part.line, text=text, role=role, is_placeholder=is_placeholder(text)))
     return found
 
 
@@ -61,7 +63,8 @@ def _without_signature(block: Block, function: str) -> tuple[str, Block]:
 
 def _ends_the_part(block: Block, role: Role) -> bool:
     """A label that means nothing to the validator still ends the part above it."""
-    if block.kind == "heading" or role == "signature":
+    is_alone = block.emphasis[:1].isupper() and len(block.emphasis) > 3 and block.text == block.emphasis
+    if block.kind == "heading" or role == "signature" or (is_alone and role != "outputs"):
         return True
     is_capitalised = re.fullmatch(r"[A-Z][a-z]+( [a-z]+)?[:.]?", block.emphasis)
     return bool(block.emphasis and (role == "purpose" or (is_capitalised and block.kind != "item")))

@@ -140,7 +140,11 @@ def _gives(script: Script, function: str) -> bool:
     for statement in script.statements:
         if function in statement.binds:
             renamed = any(alias.asname == function for alias in getattr(statement.node, "names", []))
-            if renamed or not statement.imports:
+            nested = any(
+                getattr(node, "name", "") == function and isinstance(node, FUNCTION_NODES)
+                for node in ast.walk(statement.node)
+            )
+            if renamed or nested or not statement.imports:
                 return True
     return False
 
