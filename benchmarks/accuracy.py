@@ -1,6 +1,6 @@
 """Right solutions marked down, and single faults caught, blamed and named, over private seeds.
 
-python -m benchmarks.accuracy [SEEDS]
+python -m benchmarks.accuracy [SEEDS [STEP]], where STEP takes only each STEP-th submission.
 """
 
 import json
@@ -28,12 +28,12 @@ def with_fault(number: int) -> Submission:
     return Submission(str(number), files)
 
 
-def main(seeds: int) -> None:
+def main(seeds: int = 1, step: int = 1) -> None:
     counts: Counter[str] = Counter()
     scores: dict[str, set[float]] = {}
     for _ in range(seeds):
         seed = secrets.randbits(63)
-        for result in results([*right_solutions(), *map(with_fault, range(len(FAULTS)))], seed):
+        for result in results([*right_solutions(), *map(with_fault, range(len(FAULTS)))][::step], seed):
             scores.setdefault(result.submission, set()).add(result.score)
             fault = FAULTS[int(result.submission)] if result.submission.isdigit() else None
             expected: tuple[list[str], ...] = (
@@ -55,4 +55,4 @@ def main(seeds: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 1)
+    main(*map(int, sys.argv[1:]))
