@@ -14,6 +14,7 @@ import numpy as np
 from reference import lab6
 from reference.lab6 import Array, Mixture
 
+MIN_MERGE_DISTANCE = 1e-3
 T = TypeVar("T")
 Problem = tuple[Array, Array, Array, Array]  # Y and a mixture
 
@@ -39,7 +40,10 @@ def merge_distances(mixture: Mixture) -> dict[tuple[int, int], float]:
 def merge_margin(mixture: Mixture) -> float:
     """How much farther the second closest pair is than the closest, as a fraction."""
     distances = sorted(merge_distances(mixture).values())
-    return distances[1] / distances[0] - 1 if len(distances) > 1 else np.inf
+    if len(distances) < 2:
+        return np.inf
+    # Between components that all but coincide, the distance is mostly rounding.
+    return distances[1] / distances[0] - 1 if distances[0] > MIN_MERGE_DISTANCE else 0
 
 
 class Draw:
@@ -135,7 +139,7 @@ class Draw:
             mixture = self.mixture(M, p, spread=self.rng.uniform(0.5, 2))
             distances = merge_distances(mixture)
             first, second = sorted(distances, key=distances.__getitem__)[:2]
-            if not 1.02 < distances[second] / distances[first] < 1.3:
+            if not MIN_MERGE_DISTANCE < 1.02 * distances[first] < distances[second] < 1.3 * distances[first]:
                 return None
             order = [m for m in range(M) if m not in first]
             for position, m in zip(pair, self.rng.permutation(first), strict=True):

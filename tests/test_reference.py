@@ -3,12 +3,15 @@
 import numpy as np
 import pytest
 from gmcluster import gmcluster
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from sklearn.mixture import GaussianMixture
 
+from grader.checks.series import leaves
+from grader.sandbox.confined.plain import to_plain
 from reference import data, experiments, lab6, lesson
-from reference.draws import Draw, merge_margin
+from reference.build_key import build_checks
+from reference.draws import Draw
 
 TABLE = [  # Y[0], the Step 8 and Step 9 costs, MDL(3)
     ((-0.6446, -2.1333), (1846.589, 1846.617, 1912.810, 1846.473, 1911.323, 1912.938), 1905.19),
@@ -55,11 +58,23 @@ def test_the_merge_agrees_with_gmcluster(draw, M, p):
         cluster.N = cluster.pb * len(Y)
     clusters = sorted(gmcluster.MDL_reduce_order(theirs, False).cluster, key=lambda c: c.mu.ravel().tolist())
     ours = sorted(zip(*lab6.merge_closest(Y, *mixture), strict=True), key=lambda c: c[1].tolist())
-    assert merge_margin(mixture) > 1e-9
     for (weight, mean, covariance), cluster in zip(ours, clusters, strict=True):
         assert weight == pytest.approx(cluster.pb)
         np.testing.assert_allclose(mean, cluster.mu.ravel(), atol=1e-10)
         np.testing.assert_allclose(covariance, cluster.R, atol=1e-10)
+
+
+@settings(max_examples=10)
+@given(st.integers(0, 2**63))
+@example(10**15 + 15 * 7919)  # draws two components at the same mean
+def test_any_seed_gives_finite_cases_for_every_check(seed):
+    for check in build_checks(seed):
+        assert any(not case["label"] for case in check["cases"])
+        assert all(
+            np.isfinite(leaf).all()
+            for case in check["cases"]
+            for _, leaf in leaves(to_plain(case["expected"]))
+        )
 
 
 def test_the_lesson_shows_what_its_text_says():
