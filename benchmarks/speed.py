@@ -76,7 +76,15 @@ def verdict(student: Path) -> float:
 
 
 def plain_pytest(student: Path) -> float:
-    options = ["-q", "-p", "no:cacheprovider", "--disable-plugin-autoload", "--import-mode=importlib"]
+    options = [
+        "-q",
+        "-c",
+        os.devnull,
+        "-p",
+        "no:cacheprovider",
+        "--disable-plugin-autoload",
+        "--import-mode=importlib",
+    ]
     return timed(lambda: run(sys.executable, "-m", "pytest", *options, PEER, cwd=student))
 
 

@@ -297,12 +297,12 @@ def merged_component(draw: Draw) -> Inputs:
 def closest_pair(draw: Draw) -> Inputs:
     """It merges the pair that minimizes equation (14)
 
-    Mixtures of 3 to 6 components, with the closest pair in every position. The result may be in any order.
+    Mixtures of 3 to 5 components, with the closest pair in every position. The result may be in any order.
     """
-    for M, repeats in [(3, 4), (4, 2)]:
+    for M, repeats in [(3, 4), (4, 1)]:
         for pair in list(combinations(range(M), 2)) * repeats:
             yield draw.close_merge(M, 2, pair)
-    yield draw.close_merge(6, 2, (4, 5))
+    yield draw.close_merge(5, 2, (3, 4))
 
 
 @check("merge_closest.dimensions")

@@ -139,7 +139,7 @@ class Draw:
             mixture = self.mixture(M, p, spread=self.rng.uniform(0.5, 2))
             distances = merge_distances(mixture)
             first, second = sorted(distances, key=distances.__getitem__)[:2]
-            if not MIN_MERGE_DISTANCE < 1.02 * distances[first] < distances[second] < 1.3 * distances[first]:
+            if not MIN_MERGE_DISTANCE < 1.02 * distances[first] < distances[second] < 1.25 * distances[first]:
                 return None
             order = [m for m in range(M) if m not in first]
             for position, m in zip(pair, self.rng.permutation(first), strict=True):

@@ -23,7 +23,8 @@ class Student:
         self.changed_arguments: dict[str, set[str]] = {}
         self._forms = ["numpy", "float64", "float32"] if program.outline.uses_torch else ["numpy"]
         self._form: dict[str, str] = {}  # for each function that has returned at least once
-        self._largest_call: dict[str, tuple[int, float]] = {}  # its work and seconds
+        self._largest_work: dict[str, int] = {}
+        self._rate: dict[str, float] = {}  # seconds per unit of work, in the largest call
         self._costly_failures: Counter[str] = Counter()
         self._given_up: dict[str, Failure] = {}
 
@@ -71,8 +72,8 @@ class Student:
 
     def _learn(self, function: str, form: str, work: int, outcome: Returned) -> None:
         self._form[function] = form
-        if work >= self._largest_call.get(function, (0, 0))[0]:
-            self._largest_call[function] = (work, outcome.seconds)
+        if work >= self._largest_work.get(function, 0):
+            self._largest_work[function], self._rate[function] = work, outcome.seconds / work
         names = [
             name for index, name in enumerate(lab.ARGUMENTS[function]) if index in outcome.changed_arguments
         ]
@@ -88,9 +89,8 @@ class Student:
 
     def _seconds_per_work(self, function: str) -> float:
         """From the largest call so far, in which fixed overheads count least."""
-        rates = {name: seconds / work for name, (work, seconds) in self._largest_call.items()}
         steps = [name for name in lab.BUILT_ON[function] if name not in ("run_em", "merge_closest")]
-        return max(rates.get(function, 0), sum(rates.get(name, 0) for name in steps))
+        return max(self._rate.get(function, 0), sum(self._rate.get(name, 0) for name in steps))
 
 
 def _progress(failure: Failure) -> tuple[bool, list[int]]:

@@ -27,6 +27,8 @@ def encode(message: Any) -> bytes:
     blocks: list[bytes] = []
 
     def tag(value: Any) -> Any:
+        if type(value) in (float, str, int):
+            return value
         if isinstance(value, np.ndarray):
             blocks.append(np.asarray(value, "<f8").tobytes())
             return {"array": value.shape}
