@@ -61,7 +61,7 @@ def owners(source: str, line: int) -> set[str]:
     """The lab functions that hold the line, or that reach it through private helpers alone."""
     statements = ast.parse(source).body
     names = {node: getattr(node, "name", None) or ast.unparse(node).partition(" =")[0] for node in statements}
-    found = {name for node, name in names.items() if node.lineno - 1 <= line <= (node.end_lineno or 0)}
+    found = {name for node, name in names.items() if node.lineno - 3 <= line <= (node.end_lineno or 0)}
     for _ in statements:
         helpers = found - set(FUNCTIONS)
         found |= {

@@ -211,7 +211,7 @@ def _fail(message: str, status: int = 2) -> NoReturn:
 def main() -> None:
     # The arrays are tiny, and a pool of BLAS threads takes longer to start than it could ever save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000)  # imports make many objects and little garbage
+    gc.set_threshold(20_000)  # imports make many objects and little garbage
     sys.setswitchinterval(1e-4)  # a thread that imports must not keep student code waiting for its next call
     for stream in (sys.stdout, sys.stderr):
         getattr(stream, "reconfigure", dict)(errors="backslashreplace")  # a Windows pipe is not UTF-8
