@@ -52,6 +52,20 @@ class ExpectedSearch:
         return [value for steps in self.steps for value in steps]
 
     @cached_property
+    def natural_orders(self) -> list[list[int]]:
+        """Down, up, and best first."""
+        ranked = [self.orders[index] for index in np.argsort(self.values[:, 0])]
+        return [self.orders[::-1], self.orders, ranked]
+
+    @cached_property
+    def step_sequences(self) -> list[list[float]]:
+        steps = dict(zip(self.parameters, self.steps, strict=False))
+        return [
+            self.all_steps,
+            *([x for M in order for x in steps.get(M, [])] for order in self.natural_orders[1:]),
+        ]
+
+    @cached_property
     def allowed(self) -> Array:
         return np.sort(self.all_steps + self.extras)
 
@@ -97,7 +111,9 @@ class SearchReader:
         return (
             self.expected.shortest_trace <= len(series.values) <= self.expected.longest_trace
             and gaps(series.values, self.expected.allowed).max() <= self.tolerance
-            and all(self.first_missing(series.values, steps) is None for steps in self.expected.steps)
+            and any(
+                self.first_missing(series.values, steps) is None for steps in self.expected.step_sequences
+            )
         )
 
     def first_missing(self, values: Array, steps: list[float]) -> int | None:

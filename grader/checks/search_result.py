@@ -70,7 +70,21 @@ class _Comparison:
             )
         pairs = zip(orders, found.values, self.expected.nearest_values(found.values), strict=True)
         each = [self._quantity(f"MDL({M})", got, wanted) for M, got, wanted in pairs]
-        return each[::-1] + self._choice(orders[int(found.values.argmin())])
+        return each[::-1] + self._choice(orders[int(found.values.argmin())]) + self._list_of_orders()
+
+    def _list_of_orders(self) -> list[Quantity]:
+        """It is optional too. A longer one labels the trace, and a 0 pads a list indexed by order."""
+        result, orders = self.contents.result, self.expected.orders
+        for name, value in result.items() if isinstance(result, dict) else []:
+            is_list = isinstance(value, np.ndarray) and value.ndim == 1 and len(value) <= len(orders) + 2
+            if (
+                is_list
+                and re.fullmatch(r"(?i)orders|ms|m_values", str(name))
+                and sorted(value[value > 0]) != orders
+            ):
+                sentence = f"Its list of orders is not 1 to {len(orders)}."
+                return _violation("orders listed", len(value), len(orders), sentence)
+        return []
 
     def _without_values(self) -> list[Quantity]:
         count, wanted = len(self.expected.orders), self.expected.values[:, 0]
@@ -154,7 +168,7 @@ class _Comparison:
 
     def _misfiled(self) -> list[Quantity]:
         """Every number is there, but a mixture's arrays are out of step, or stand under another order."""
-        p, keyed = self.sizes.p, {}
+        p, keyed, listed = self.sizes.p, {}, []
         for key, record in records(self.contents.result):
             parts = record.values() if isinstance(record, dict) else record
             arrays = [part for part in parts if isinstance(part, np.ndarray)]
@@ -164,6 +178,7 @@ class _Comparison:
             if len(means) != 1 or M not in self.expected.parameters:
                 continue
             keyed[key] = M
+            listed += [M] * (key is None)
             _, right_means, right_covariances = self.expected.parameters[M]
             order = np.abs(means[0][:, None] - right_means).sum(axis=2).argmin(axis=1)
             is_the_fit = Quantity("", means[0], right_means[order], self.for_parameters).agrees
@@ -178,6 +193,13 @@ class _Comparison:
             ).agrees
             if is_the_fit and is_shuffled and not beside.agrees:
                 return [beside]
+        if sorted(listed) == self.expected.orders and listed not in self.expected.natural_orders:
+            return _violation(
+                "second order listed",
+                listed[1],
+                2,
+                f"The orders' parameters are listed out of order: {listed}.",
+            )
         keyed.pop(None, None)
         if sorted(keyed.values()) == self.expected.orders and set(keyed) == set(keyed.values()):
             for key, M in keyed.items():
