@@ -344,5 +344,5 @@ def search_dimensions(draw: Draw) -> Inputs:
 
     Data with p = 1 and 3.
     """
-    yield draw.search(20, 3, 1, 2)
-    yield draw.search(40, 3, 3, 2)
+    yield draw.search(30, 4, 1, 2)
+    yield draw.search(60, 4, 3, 2)
