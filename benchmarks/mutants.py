@@ -22,9 +22,9 @@ from cosmic_ray.mutating import mutate_code
 from cosmic_ray.plugins import get_operator, operator_names
 
 from benchmarks.harness import CORPUS, functions_with, mistakes_named, results
-from grader.checks.lab import FUNCTIONS
-from grader.checks.series import leaves
 from grader.intake.submission import Submission
+from grader.lab.functions import FUNCTIONS
+from grader.lab.search.series import leaves
 from grader.sandbox.confined.plain import to_plain
 from reference.draws import Draw
 

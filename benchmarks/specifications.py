@@ -9,14 +9,14 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.checks.lab import FUNCTIONS, MODULE
 from grader.intake.collect import read_path
 from grader.intake.submission import Submission
+from grader.lab.functions import FUNCTIONS, MODULE
+from grader.lab.specs.check import CodeFacts, spec_checks
 from grader.result import CheckResult
 from grader.sandbox.launcher import Client, Sandbox
 from grader.sandbox.program import Program
 from grader.settings import load_settings
-from grader.specs.check import CodeFacts, spec_checks
 
 CORPUS = Path(__file__).parent.parent / "tests" / "corpus" / "specs"
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, NoReturn
 import click
 
 from grader import __version__
-from grader.checks.lab import FUNCTIONS
 from grader.errors import GraderError
+from grader.lab.functions import FUNCTIONS
 
 if TYPE_CHECKING:
     from grader.batch.overview import Overview
@@ -60,8 +60,8 @@ def check(
     from grader.sandbox.launcher import Sandbox
 
     with Sandbox(python) as sandbox:  # first, so that it warms up during the imports below
-        from grader.reports.summary import printable
-        from grader.reports.terminal import verdict
+        from grader.feedback.summary import printable
+        from grader.feedback.terminal import verdict
         from grader.selfcheck import grade_path, write_outputs
         from grader.settings import load_settings
 
@@ -132,7 +132,7 @@ def _progress(done: int, total: int) -> None:
 
 
 def _summarize(overview: "Overview", out: Path) -> None:
-    from grader.reports.summary import printable
+    from grader.feedback.summary import printable
 
     lines = list(overview.remarks)
     for heading, items in overview.loose_ends.items():
@@ -181,14 +181,11 @@ def release(directory: Path, settings_file: Path | None, packages: tuple[str, ..
 @click.option("--data", type=FILE, help="A student's data file instead: npz, npy or csv.")
 def solution(out: Path, reading: int | None, data: Path | None) -> None:
     """Render the worked solution, for markers only."""
-    from grader.installation import require_reference
+    from grader.answers import write_worked_solution
 
     if reading and data:
         raise click.UsageError("Give --reading or --data, not both.")
-    require_reference("grader solution")
-    from reference.worked import write_solution
-
-    write_solution(out, data or reading or 1)
+    write_worked_solution(out, data or reading or 1)
     click.echo(f"Worked solution: {out}")
 
 
@@ -202,7 +199,7 @@ def gradescope(root: Path) -> None:
 
 
 def _fail(message: str, status: int = 2) -> NoReturn:
-    from grader.reports.summary import printable
+    from grader.feedback.summary import printable
 
     click.echo(f"Error: {printable(message)}", err=True)
     sys.exit(status)

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from grader.checks import lab
-from grader.checks.curves import student_curves
-from grader.checks.data_file import data_check
-from grader.checks.explain import check_results
-from grader.checks.judge import Judge
-from grader.checks.key import Key
-from grader.checks.student import Student
 from grader.intake.submission import Submission
+from grader.judging.judge import Judge
+from grader.judging.key import Key
+from grader.judging.student import Student
+from grader.lab import functions as lab
+from grader.lab.curves import student_curves
+from grader.lab.data_file import data_check
+from grader.lab.explain import check_results
+from grader.lab.rules import LabRules
 from grader.result import CheckResult, Graded, Result
 from grader.sandbox.launcher import Client
 from grader.sandbox.program import Outline, Program
@@ -27,13 +28,18 @@ def grade(
     functions = (only,) if only else lab.FUNCTIONS
     with np.errstate(all="ignore"):  # students' numbers may be anything
         with Program(client, submission, lab.MODULE, lab.FUNCTIONS, settings.limits) as program:
-            judge = Judge(Student(program, settings.limits), submission, key, settings.tolerances)
+            rules = LabRules(settings.tolerances)
+            judge = Judge(Student(program, rules, settings.limits), submission, key, rules)
             for function in (*lab.BUILT_ON[only], only) if only else functions:
                 judge.judge(function)
-            checks = [c for name in functions for c in check_results(judge, name, settings.points[name])]
+            checks = [
+                c
+                for name in functions
+                for c in check_results(judge, name, settings.points[name], settings.tolerances)
+            ]
         checks = _syntax_check(submission, program.outline) + checks
 
-        from grader.specs.check import (
+        from grader.lab.specs.check import (
             CodeFacts,
             spec_checks,
         )  # late, so that it can load while student code runs
@@ -43,7 +49,7 @@ def grade(
         checks += [] if only else data_check(submission, key.handout)
         notes = submission.notes[:50] + _notes(submission, judge.student)
         result = Result(submission.id, checks, notes=notes, files=sorted(submission.files))
-        return Graded(result, student_curves(judge))
+        return Graded(result, student_curves(judge, settings.tolerances))
 
 
 def ungraded(submission: Submission, settings: Settings, reason: str) -> Graded:
@@ -58,7 +64,7 @@ def ungraded(submission: Submission, settings: Settings, reason: str) -> Graded:
 def _history_has_start(judge: Judge) -> bool | None:
     """None where run_em is at fault itself, which is not charged to its specification as well."""
     verdicts = judge.verdicts.get("run_em", [])
-    extra = {len(v.quantities[-1].got) - v.case.sizes.iterations for v in verdicts if v.quantities}
+    extra = {len(v.quantities[-1].got) - lab.sizes_of(v.case).iterations for v in verdicts if v.quantities}
     if extra not in ({0}, {1}) or any(verdict.status == "failed" for verdict in verdicts):
         return None
     return extra == {1}

@@ -5,6 +5,7 @@ from typing import Literal
 
 FORMAT = 1
 Status = Literal["passed", "failed", "carried", "blocked", "review"]
+PRECEDENCE: list[Status] = ["failed", "review", "blocked", "carried", "passed"]
 EARNS_POINTS: tuple[Status, ...] = ("passed", "carried")
 Curves = dict[str, list[list[list[float]]]]  # for each plot, lines of [x, y] points
 

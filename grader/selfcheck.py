@@ -6,12 +6,12 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
-from grader.checks.key_source import backdrops, public_key
-from grader.checks.lab import max_points
+from grader.answers import backdrops, public_key
 from grader.errors import GraderError
 from grader.files import refuse_foreign, write_atomically
 from grader.grade import grade
 from grader.intake.collect import read_path
+from grader.lab.functions import max_points
 from grader.result import Graded, Result, to_json
 from grader.sandbox.launcher import Sandbox
 from grader.settings import Settings, load_settings
@@ -35,14 +35,14 @@ def grade_path(
         raise GraderError(f"Cannot grade {path}: {submission.refusal}.")
     key = public_key()
     # The validator loads while the judge would otherwise wait for student code.
-    threading.Thread(target=import_module, args=["grader.specs.check"]).start()
+    threading.Thread(target=import_module, args=["grader.lab.specs.check"]).start()
     _ = sandbox.layers  # an interpreter that cannot start is reported here, with its reason
     return grade(submission, key, settings, sandbox.client, only)
 
 
 def write_outputs(graded: Graded, path: Path, out: Path, echo: Callable[[str], None]) -> None:
-    from grader.reports import ci
-    from grader.reports.html import SIGNATURE, render_report
+    from grader.feedback import ci
+    from grader.feedback.html import SIGNATURE, render_report
 
     result = graded.result
     outputs: dict[str, tuple[str, str | bytes]] = {

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.checks.lab import sizes
+from grader.lab.functions import sizes
 from reference import data, experiments, lab6, mistakes
 from reference.checks import CHECKS, Handout
 from reference.draws import Draw
@@ -25,13 +25,16 @@ def build_checks(seed: int) -> list[dict[str, Any]]:
 
 def _case(function: str, item: tuple[Any, ...]) -> dict[str, Any]:
     label, arguments = item if isinstance(item, Handout) else ("", item)
-    orders = range(1, sizes(function, arguments).M + 1) if function in ("mdl", "estimate_order") else []
+    size = sizes(function, arguments)
+    orders = range(1, size.M + 1) if function in ("mdl", "estimate_order") else []
     return {
         "function": function,
         "label": label,
         "arguments": arguments,
         "expected": getattr(lab6, function)(*arguments),
-        "penalties": {M: lab6.penalty(arguments[0], M) for M in orders},
+        "description": label or str(size),
+        "is_long": bool(label and size.iterations),
+        "given": {"penalties": {M: lab6.penalty(arguments[0], M) for M in orders}},
     }
 
 

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from numpy.typing import NDArray
 
-from grader.reports.overlays import ellipse_points
+from grader.lab.curves import ellipse_points
 from reference.experiments import Fit
 from reference.lab6 import Array, Mixture
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from grader.checks.data_file import Samples, implausibility, read_samples
 from grader.errors import GraderError
+from grader.feedback.html import SIGNATURE, environment
 from grader.files import refuse_foreign, write_atomically
-from grader.reports.html import SIGNATURE, environment
+from grader.lab.data_file import Samples, implausibility, read_samples
 from reference import data, experiments, lab6, lesson, plots
 from reference.lab6 import Array, Mixture
 

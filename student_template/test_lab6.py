@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.reports.summary import details
+from grader.feedback.summary import details
 from grader.selfcheck import check, check_ids
 
 

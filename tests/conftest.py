@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings as hypothesis_settings
 
-from grader.checks.key_source import private_key
+from grader.answers import private_key
 from grader.grade import grade
 from grader.intake.submission import Submission
 from grader.sandbox.launcher import Sandbox

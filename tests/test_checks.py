@@ -8,10 +8,10 @@ import sys
 import numpy as np
 import pytest
 
-from grader.checks.key_source import public_key
-from grader.checks.lab import FUNCTIONS, max_points
+from grader.answers import public_key
 from grader.grade import grade
 from grader.intake.submission import Submission
+from grader.lab.functions import FUNCTIONS, max_points
 from grader.settings import load_settings
 from reference import mistakes
 from reference.mistakes import SOLUTION

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.reports.summary import printable
+from grader.feedback.summary import printable
 from reference.mistakes import SOLUTION
 from tests.conftest import SPECS, run_grader, with_prelude, write_files
 

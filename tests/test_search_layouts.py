@@ -5,14 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.checks.judge import verdict_on
+from grader.judging.judge import verdict_on
+from grader.lab.rules import LabRules
 from grader.sandbox.confined import wire
 from grader.sandbox.confined.plain import to_plain
 from grader.sandbox.program import Returned
 from grader.settings import load_settings
 from tests.conftest import by_id, edited
 
-TOLERANCES = load_settings().tolerances
+RULES = LabRules(load_settings().tolerances)
 
 
 class Record:
@@ -22,7 +23,7 @@ class Record:
 
 def status_of(case, result):
     outcome = Returned(wire.decode(wire.encode(to_plain(result))), 0, ())
-    return verdict_on(case, outcome, case.expected, TOLERANCES).status
+    return verdict_on(case, outcome, case.expected, RULES).status
 
 
 BY_ORDER = [

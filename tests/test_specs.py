@@ -5,14 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.specifications import CORPUS, defective, not_passed
-from grader.checks.lab import FUNCTIONS
+from grader.documents.blocks import plain
 from grader.intake.collect import read_path
 from grader.intake.submission import Submission
+from grader.lab.functions import FUNCTIONS
+from grader.lab.specs.check import CodeFacts, spec_checks
+from grader.lab.specs.models import schema
+from grader.lab.specs.shapes import shapes_in
 from grader.sandbox.program import Outline
-from grader.specs.blocks import plain
-from grader.specs.check import CodeFacts, spec_checks
-from grader.specs.models import schema
-from grader.specs.shapes import shapes_in
 from reference.mistakes import SOLUTION
 from tests.conftest import ROOT, SPECS, by_id, edited, with_prelude
 

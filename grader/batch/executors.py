@@ -22,7 +22,7 @@ from grader.sandbox.launcher import Client, Sandbox
 from grader.settings import Settings
 
 if TYPE_CHECKING:
-    from grader.checks.key import Key
+    from grader.judging.key import Key
 
 LOOK_AHEAD = 12  # submissions read early, to learn what the warm process should import
 
@@ -78,7 +78,7 @@ def _grade(submission: Submission, key: "Key", settings: Settings, client: Clien
 @contextmanager
 def _local(first: Iterable[Submission], seed: int, settings: Settings, options: Options) -> Iterator[Pool]:
     with Sandbox(options.python, options.confine) as sandbox:
-        from grader.checks.key_source import private_key
+        from grader.answers import private_key
         from grader.sandbox.program import modules_to_warm
 
         modules = [module for submission in first for module in modules_to_warm(submission)]
@@ -88,7 +88,7 @@ def _local(first: Iterable[Submission], seed: int, settings: Settings, options: 
             sandbox.require_confinement()
         # Loaded before the fork, so that the workers share them.
         import grader.grade
-        import grader.specs.check  # noqa: F401
+        import grader.lab.specs.check  # noqa: F401
 
         _ = key.mistakes, key.handout, sandbox.layers
         gc.freeze()
@@ -135,8 +135,8 @@ def _cluster(seed: int, settings: Settings, options: Options) -> Iterator[Pool]:
         raise GraderError(
             "--scheduler needs Dask. Install the grader with its extra: pip install '.[dask]'"
         ) from None
-    from grader.checks.key import Key
-    from grader.checks.key_source import private_key
+    from grader.answers import private_key
+    from grader.judging.key import Key
 
     try:
         client = distributed.Client(options.scheduler, timeout=15, set_as_default=False)

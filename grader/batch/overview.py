@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from grader.batch.marks import OpenItem, open_items
-from grader.checks.lab import FUNCTIONS
+from grader.feedback.html import environment
+from grader.lab.functions import FUNCTIONS
 from grader.lms.roster import Person
-from grader.reports.html import environment
+from grader.marking.sheet import OpenItem, open_items
 from grader.result import EARNS_POINTS, Result
 from grader.tables import as_csv
 

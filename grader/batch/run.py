@@ -9,20 +9,20 @@ from pathlib import Path
 from typing import Any
 
 from grader.batch.executors import Options, grade_all
-from grader.batch.late import LatePolicy
-from grader.batch.marks import ROSTER, OpenItem, add_rows, apply_marks, doubts, read_marks
 from grader.batch.overview import Overview
 from grader.batch.store import Store, open_store
-from grader.checks.lab import max_points
+from grader.feedback.html import render_report
+from grader.feedback.summary import points
 from grader.files import write_atomically
 from grader.installation import installed_packages, require_reference, source_digest
 from grader.intake.submission import Submission
+from grader.lab.functions import max_points
 from grader.lms.downloads import Download, HandIn, open_download
 from grader.lms.exports import import_file, write_feedback_zip
 from grader.lms.matching import Match, Matcher
 from grader.lms.roster import Roster
-from grader.reports.html import render_report
-from grader.reports.summary import points
+from grader.marking.late import LatePolicy
+from grader.marking.sheet import ROSTER, OpenItem, add_rows, apply_marks, doubts, read_marks
 from grader.result import Graded, Result
 from grader.settings import Settings
 from grader.tables import for_excel
@@ -128,7 +128,7 @@ class Batch:
 
     @cached_property
     def _backdrops(self) -> dict[str, Any]:
-        from grader.checks.key_source import backdrops
+        from grader.answers import backdrops
 
         return backdrops()
 

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from grader.checks.key_source import private_key
+from grader.answers import private_key
 from grader.errors import GraderError
+from grader.feedback.gradescope import gradescope_results
 from grader.files import write_atomically
 from grader.grade import grade, ungraded
 from grader.intake.collect import read_path
 from grader.release.wheels import WHEEL_NAME, instructor_wheel, zipped
-from grader.reports.gradescope import gradescope_results
 from grader.sandbox.launcher import Sandbox
 from grader.settings import Settings, load_settings
 

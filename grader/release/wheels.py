@@ -7,7 +7,7 @@ import zipfile
 from importlib import metadata
 
 from grader import __version__
-from grader.checks.key_source import public_key
+from grader.answers import public_key
 from grader.installation import COURSE_SETTINGS, ROOT, SHIPPED_KEY, package_files
 from grader.result import to_json
 from grader.settings import Settings

@@ -1,0 +1,65 @@
+"""The one way to the reference. The student kit ships a key, and the instructor's copy builds them."""
+
+import hashlib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_cache_path
+
+from grader.files import write_atomically
+from grader.installation import SHIPPED_KEY, require_reference, source_digest
+from grader.judging.key import Key
+from grader.sandbox.confined import wire
+
+PUBLIC_SEED = 0
+
+
+def public_key() -> Key:
+    return Key({part: _public(part) for part in ("public_checks", "mistakes", "handout")})
+
+
+def private_key(seed: int) -> Key:
+    """Its checks are never cached: the seed is kept with a run's output, and the answers nowhere."""
+    require_reference("Marking")
+    from reference.build_key import build_checks
+
+    return Key(public_key().parts | {"private_checks": wire.encode(build_checks(seed))})
+
+
+def write_worked_solution(out: Path, source: Path | int) -> None:
+    require_reference("grader solution")
+    from reference.worked import write_solution
+
+    write_solution(out, source)
+
+
+def backdrops() -> dict[str, Any]:
+    return dict(Key({"handout": _public("handout")}).handout["backdrops"])
+
+
+@cache
+def _public(part: str) -> bytes:
+    """Built once for each version of the code, and kept in the user's cache."""
+    if SHIPPED_KEY.is_dir():
+        return (SHIPPED_KEY / part).read_bytes()
+    file = user_cache_path("lab6-grader") / source_digest()[:16] / part
+    with suppress(OSError):
+        stored = file.read_bytes()
+        if stored[:32] == hashlib.sha256(stored[32:]).digest():
+            return stored[32:]
+    content = wire.encode(_build(part))
+    with suppress(OSError):  # a read-only home costs time and nothing else
+        write_atomically(file, hashlib.sha256(content).digest() + content)
+    return content
+
+
+def _build(part: str) -> Any:
+    from reference import build_key
+
+    if part == "handout":
+        return build_key.build_handout()
+    if part == "mistakes":
+        return build_key.build_mistakes(wire.decode(_public("public_checks")))
+    return build_key.build_checks(PUBLIC_SEED)

@@ -1,1 +1,0 @@
-"""Judges the seven functions against the answer key. This is the part that knows about EM."""

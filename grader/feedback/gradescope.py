@@ -1,0 +1,40 @@
+"""A result in Gradescope's results.json format."""
+
+from typing import Any
+
+from grader.feedback.summary import details, first_step, points, printable
+from grader.result import EARNS_POINTS, CheckResult, Result
+
+
+def gradescope_results(result: Result) -> dict[str, Any]:
+    lines = []
+    if result.held_back:
+        lines.append(f"{points(result.held_back)} points are held back until a person has reviewed them.")
+    if first := first_step(result):
+        lines.append(f"First: {details(first)}")
+    lines += map(printable, result.notes)
+    return {
+        "score": result.score,
+        "output": "\n\n".join(lines) or "Every check passed.",
+        "output_format": "text",
+        "tests": [_test(check) for check in result.checks],
+    }
+
+
+def _test(check: CheckResult) -> dict[str, Any]:
+    lines = [details(check)]
+    lines += [
+        printable(f"{row.case}: {row.label}: {row.got or '-'} (expected {row.expected} {row.tolerance})")
+        for row in check.measurements
+    ]
+    lines += ["", "To rerun the smallest failing input:", check.snippet] if check.snippet else []
+    return {
+        "name": f"{check.subject}: {check.title}"
+        + f" [{check.status}]" * (check.status not in ("passed", "failed")),
+        "score": check.points,
+        "max_score": check.max_points,
+        "status": "passed" if check.status in EARNS_POINTS else "failed",
+        "output": "\n".join(lines),
+        "output_format": "text",
+        "visibility": "visible",
+    }

@@ -1,0 +1,1 @@
+"""Verdicts, carrying and diagnosis, for any lab that meets `rules.Rules`."""

@@ -1,0 +1,52 @@
+"""What the judge has to be told about a lab."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from grader.judging.key import Case
+from grader.judging.quantity import Quantity
+from grader.sandbox.program import Failure, Returned
+
+Call = Callable[[str, Sequence[Any]], Returned | Failure]
+
+
+class Breakdown(Exception):
+    """A lower function failed, or returned something that cannot be built on."""
+
+
+class Composed(NamedTuple):
+    expected: Any
+    is_telling: bool  # a stub could not have matched it
+
+
+class Way(NamedTuple):
+    """One right way of building a function from the student's lower ones."""
+
+    compose: Callable[[], Composed]  # raises Breakdown if it cannot be followed
+    through: str = ""  # a lower function that right code may use or do without
+
+
+class Rules(Protocol):
+    arguments: Mapping[str, tuple[str, ...]]
+    built_on: Mapping[str, tuple[str, ...]]
+    stand_ins: str  # source text with a tame substitute for each lower function
+    always_stood_in: tuple[str, ...]  # replaced along with any faulty function, so that they fit together
+
+    def compare(self, case: Case, outcome: Returned, expected: Any) -> list[Quantity]:
+        """Raises Malformed or Unreadable if the result cannot be set beside `expected`."""
+
+    def ways(self, call: Call, case: Case) -> list[Way]: ...
+
+    def is_edge(self, case: Case) -> bool:
+        """Its input is unusual, so a fault may show there alone."""
+
+    def could_affect(self, failing: Case, case: Case) -> bool:
+        """A lower function's fault on one input could show on the other."""
+
+    def work(self, function: str, arguments: Sequence[Any]) -> int:
+        """A count to which the call's running time is roughly proportional."""
+
+    def steps_of(self, function: str) -> tuple[str, ...]:
+        """The lower functions whose times for a unit of work add up to this one's."""
+
+    def result_bytes(self, function: str, work: int) -> int: ...

@@ -1,0 +1,1 @@
+"""What a person decides, and how it is laid over the grader's verdict."""
