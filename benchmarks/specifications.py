@@ -12,7 +12,8 @@ from pathlib import Path
 from grader.intake.collect import read_path
 from grader.intake.submission import Submission
 from grader.lab.functions import FUNCTIONS, MODULE
-from grader.lab.specs.check import CodeFacts, spec_checks
+from grader.lab.specs.check import spec_checks
+from grader.lab.specs.facts import CodeFacts
 from grader.result import CheckResult
 from grader.sandbox.launcher import Client, Sandbox
 from grader.sandbox.program import Program

@@ -56,10 +56,10 @@ def _public(part: str) -> bytes:
 
 
 def _build(part: str) -> Any:
-    from reference import build_key
+    from reference import build_key, handout
 
     if part == "handout":
-        return build_key.build_handout()
+        return handout.build_handout()
     if part == "mistakes":
         return build_key.build_mistakes(wire.decode(_public("public_checks")))
     return build_key.build_checks(PUBLIC_SEED)

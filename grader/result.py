@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 FORMAT = 1
-Status = Literal["passed", "failed", "carried", "blocked", "review"]
-PRECEDENCE: list[Status] = ["failed", "review", "blocked", "carried", "passed"]
+Status = Literal["passed", "failed", "carried", "blocked", "review", "marked"]
+PRECEDENCE: list[Status] = ["failed", "review", "blocked", "marked", "carried", "passed"]
 EARNS_POINTS: tuple[Status, ...] = ("passed", "carried")
 Curves = dict[str, list[list[list[float]]]]  # for each plot, lines of [x, y] points
 
@@ -16,9 +16,23 @@ class Location:
     line: int
     code: str = ""
     cell: int | None = None  # in a notebook, `line` counts from the start of this cell
+    page: int | None = None  # in a PDF, which has no lines to speak of
 
     def __str__(self) -> str:
+        if self.page:
+            return f"{self.file}, page {self.page}"
         return f"{self.file}, cell {self.cell}, line {self.line}" if self.cell else f"{self.file}:{self.line}"
+
+
+@dataclass
+class Region:
+    """A part of a PDF's page, in points from its top left corner."""
+
+    page: int
+    left: float
+    top: float
+    right: float
+    bottom: float
 
 
 @dataclass
@@ -60,7 +74,9 @@ class CheckResult:
     message: str
     points: float = 0
     tested: str = ""
-    mistake: str | None = None
+    suggested: float | None = None  # on a review: the points that the grader would give, if it has an opinion
+    mistake: str | None = None  # the first of `mistakes`
+    mistakes: list[str] = field(default_factory=list)
     diagnosis: Diagnosis | None = None
     measurements: list[Measurement] = field(default_factory=list)
     locations: list[Location] = field(default_factory=list)  # innermost last
@@ -68,10 +84,28 @@ class CheckResult:
     structure: str = ""  # an outline of a result that could not be read
     snippet: str = ""  # reruns the smallest failing input
     comment: str = ""  # a person's
+    can_retry: bool = False  # the cause may be on the grader's side, so a rerun grades it again
+    in_pdf: bool = False  # it is about the student's PDF
+    pages: list[int] = field(default_factory=list)
+    regions: list[Region] = field(default_factory=list)  # where a marker should look
 
     def __post_init__(self) -> None:
         if self.status in EARNS_POINTS and not self.points:
             self.points = self.max_points
+
+    @property
+    def seems_wrong(self) -> bool:
+        """It is in review, and the grader would not give it every point."""
+        return self.status == "review" and self.suggested is not None and self.suggested < self.max_points
+
+    @property
+    def is_problem(self) -> bool:
+        """It fails a self-check. Advice does not, and neither does what only a person can mark."""
+        if self.subject == "data" or self.in_pdf:
+            return False
+        if self.status == "review":
+            return self.suggested is None or self.seems_wrong
+        return self.status in ("failed", "blocked")
 
 
 @dataclass
@@ -108,9 +142,9 @@ class Result:
 
     @property
     def problems(self) -> list[CheckResult]:
-        """What is not right, in the order in which to fix it. Advice on the data file is not among them."""
+        """What is not right, in the order in which to fix it."""
         checks = [*self.with_status("failed"), *self.with_status("review"), *self.with_status("blocked")]
-        return [check for check in checks if check.subject != "data"]
+        return [check for check in checks if check.is_problem]
 
 
 @dataclass

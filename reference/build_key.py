@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader.lab.functions import sizes
-from reference import data, experiments, lab6, mistakes
+from reference import lab6, mistakes
 from reference.checks import CHECKS, Handout
 from reference.draws import Draw
 
@@ -62,15 +62,3 @@ def _output(mistake: mistakes.Mistake, variant: Any, case: dict[str, Any]) -> An
             return variant(*case["arguments"])
     except (ValueError, IndexError):
         return None
-
-
-def build_handout() -> dict[str, Any]:
-    """The part of the key that no seed changes: the six data readings and the plots' backdrops."""
-    from reference.backdrops import draw_backdrops  # matplotlib is slow to import
-
-    readings = []
-    for reading in data.READINGS:
-        Y, _ = data.generate(reading)
-        costs = {label: fit.costs[-1] for label, fit in experiments.six_fits(Y).items()}
-        readings.append({"name": str(reading), "Y": Y, "costs": costs, "mdl": experiments.order_search(Y)[0]})
-    return {"readings": readings, "truth": data.TRUTH, "backdrops": draw_backdrops()}

@@ -5,11 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.specifications import CORPUS, defective, not_passed
-from grader.documents.blocks import plain
+from grader.documents.markdown import plain
 from grader.intake.collect import read_path
 from grader.intake.submission import Submission
 from grader.lab.functions import FUNCTIONS
-from grader.lab.specs.check import CodeFacts, spec_checks
+from grader.lab.specs.check import spec_checks
+from grader.lab.specs.facts import CodeFacts
 from grader.lab.specs.models import schema
 from grader.lab.specs.shapes import shapes_in
 from grader.sandbox.program import Outline

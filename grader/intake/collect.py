@@ -1,6 +1,5 @@
 """Gathers one student's entries into a Submission, within limits that hold for archives too."""
 
-import hashlib
 import io
 import re
 import zipfile
@@ -40,7 +39,7 @@ def read_path(path: Path, leave_out: Path | None = None) -> Submission:
 
 
 def _with_companions(file: Path) -> Iterator[Entry]:
-    """One code file, the modules beside it that it imports, and the specifications beside it."""
+    """One code file, the modules beside it that it imports, and the documents beside it."""
     modules = [file]
     for module in modules:
         entry = file_entry(module, clean_name(module.name), None)
@@ -55,7 +54,7 @@ def _with_companions(file: Path) -> Iterator[Entry]:
             elif len(modules) == 1 and (file.with_name(name) / "__init__.py").is_file():
                 yield from (e.at(f"{name}/{e.path}") for e in folder_entries(file.with_name(name)))
     for sibling in sorted(file.parent.iterdir()):
-        if suffix(sibling.name) in DOCUMENTS and not is_clutter(sibling.name):
+        if suffix(sibling.name) in DOCUMENTS | REPORTS and not is_clutter(sibling.name):
             yield file_entry(sibling, clean_name(sibling.name), file.parent.resolve())
 
 
@@ -126,8 +125,7 @@ class _Collector:
             elif kind in CODE or (kind in DOCUMENTS | DATA and entry.size <= _size_limit(path)):
                 self._keep(upload, path, self._read(entry))
             elif kind in REPORTS and entry.size <= MAX_REPORT_BYTES:
-                # A person marks from these, so a new version has to show in the digest.
-                upload[path] = hashlib.sha256(entry.read()).digest()
+                upload[path] = self._read(entry)
             else:
                 upload[path] = b""
         for entry in archives:
@@ -168,6 +166,8 @@ class _Collector:
 
 
 def _size_limit(path: str) -> int:
+    if suffix(path) in REPORTS:
+        return MAX_REPORT_BYTES
     return MAX_FILE_BYTES.get(suffix(path), MAX_OPTIONAL_FILE_BYTES)
 
 

@@ -39,14 +39,14 @@ def suffix(path: str) -> str:
 @dataclass
 class Submission:
     id: str
-    files: dict[str, bytes] = field(default_factory=dict)  # empty if not read; a hash for a PDF
+    files: dict[str, bytes] = field(default_factory=dict)  # empty if not read
     notes: list[str] = field(default_factory=list)
     refusal: str = ""  # why the files could not be taken in
     upload_of: dict[str, int] = field(default_factory=dict)  # by path; later uploads have higher numbers
 
     @cached_property
     def digest(self) -> str:
-        hashes = {path: hashlib.sha256(data).hexdigest() for path, data in sorted(self.files.items())}
+        hashes = {path: _file_digest(path, data) for path, data in sorted(self.files.items())}
         return hashlib.sha256(
             json.dumps([hashes, self.notes, self.refusal, self.upload_of]).encode()
         ).hexdigest()
@@ -66,7 +66,11 @@ class Submission:
     @property
     def other_files(self) -> dict[str, bytes]:
         """What code may open beside it. An unread file is there too, empty, so that its folder exists."""
-        return {path: data for path, data in self.files.items() if suffix(path) not in CODE}
+        return {
+            path: b"" if suffix(path) in REPORTS else data
+            for path, data in self.files.items()
+            if suffix(path) not in CODE
+        }
 
     def of_this_lab(self, suffixes: set[str]) -> list[str]:
         """The paths with these suffixes, apart from those in another lab's folder."""
@@ -91,6 +95,13 @@ class Submission:
                 if mark := re.fullmatch(re.escape(CELL_MARK) + r"(\d{1,6})\]", lines[before]):
                     return Location(path, line - before - 1, code, cell=int(mark[1]))
         return Location(path, line, code)
+
+
+def _file_digest(path: str, data: bytes) -> str:
+    """Stored marks name the digest that they were made for, so this must never change."""
+    if data and suffix(path) in REPORTS:
+        data = hashlib.sha256(data).digest()
+    return hashlib.sha256(data).hexdigest()
 
 
 def _cells(notebook: str) -> list[tuple[str, str]]:

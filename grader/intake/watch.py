@@ -6,7 +6,7 @@ from pathlib import Path
 from watchfiles import watch
 
 from grader.intake.entries import is_clutter
-from grader.intake.submission import CODE, DATA, DOCUMENTS, suffix
+from grader.intake.submission import CODE, DATA, DOCUMENTS, REPORTS, suffix
 
 
 def saves(path: Path, out: Path) -> Iterator[None]:
@@ -16,7 +16,7 @@ def saves(path: Path, out: Path) -> Iterator[None]:
     def matters(_: object, name: str) -> bool:
         file = Path(name)
         is_output = file.parent == out.resolve() and file.name == "result.json"
-        is_read = suffix(name) in CODE | DOCUMENTS | DATA | {".zip"}
+        is_read = suffix(name) in CODE | DOCUMENTS | DATA | REPORTS | {".zip"}
         return is_read and not is_output and not is_clutter(file.relative_to(folder).as_posix())
 
     changes = watch(

@@ -6,17 +6,16 @@ from functools import partial
 from typing import Any
 
 from grader.intake.submission import Submission
+from grader.judging.failures import needs_a_person
 from grader.judging.key import Case, Key
 from grader.judging.quantity import Malformed, Quantity, Unreadable
 from grader.judging.rules import Breakdown, Rules, Way
 from grader.judging.student import Student
 from grader.result import EARNS_POINTS, Status
 from grader.sandbox.confined import wire
-from grader.sandbox.launcher import OWN_PACKAGES
 from grader.sandbox.program import Failure, Returned
 
 Outcome = Returned | Failure
-GPU_WORDS = ("CUDA", "NVIDIA", "for mps devices")
 
 
 @dataclass(frozen=True)
@@ -26,13 +25,6 @@ class Verdict:
     status: Status
     quantities: list[Quantity] = field(default_factory=list)
     problem: str = ""  # for a result that could not be compared
-
-
-def needs_a_person(failure: Failure) -> bool:
-    if failure.kind == "no_module":
-        return failure.message.partition(".")[0] not in OWN_PACKAGES
-    on_gpu = any(word in failure.message for word in GPU_WORDS)
-    return on_gpu or failure.kind in ("library", "refused", "ambiguous", "budget")
 
 
 def verdict_on(case: Case, outcome: Outcome, expected: Any, rules: Rules) -> Verdict:

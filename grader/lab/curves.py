@@ -9,8 +9,7 @@ from grader.judging.judge import Judge, Verdict
 from grader.judging.quantity import Array, Malformed, Unreadable
 from grader.lab.compare import as_run
 from grader.lab.functions import sizes_of
-from grader.lab.search.reader import ExpectedSearch, read_search
-from grader.lab.search.series import contents_of
+from grader.lab.search.lines import search_lines
 from grader.result import Curves
 from grader.sandbox.program import Returned
 from grader.settings import Tolerances
@@ -47,38 +46,13 @@ def _add_run(curves: Curves, verdict: Verdict, value: Any) -> None:
 
 
 def _search(verdict: Verdict, outcome: Returned, tolerance: float) -> Curves:
-    case = verdict.case
-    expected = ExpectedSearch.exactly(*case.expected)
-    reader = read_search(contents_of(outcome, sizes_of(case).N), expected, tolerance)
+    lines = search_lines(outcome, sizes_of(verdict.case), verdict.case.expected)
     curves: Curves = {}
-    if trace := reader.likely_trace():
-        x, y = _by_iteration(
-            trace.values, sizes_of(case).M, sizes_of(case).iterations, np.array(expected.all_steps)
-        )
-        curves["trace"] = [_line(x[x > 0], y[x > 0])]
-        ends = y[
-            np.searchsorted(x, sizes_of(case).iterations * np.arange(sizes_of(case).M, 0, -1)).clip(
-                max=len(y) - 1
-            )
-        ]
-        curves["orders"] = [_line(expected.orders, ends)]
-    if found := reader.by_order:
-        curves["orders"] = [_line(expected.orders, found.values)]
+    if lines.trace:
+        curves["trace"] = [_line(*zip(*lines.trace, strict=True))]
+    if lines.by_order:
+        curves["orders"] = [_line(list(lines.by_order), list(lines.by_order.values()))]
     return curves
-
-
-def _by_iteration(values: Array, orders: int, iterations: int, expected: Array) -> tuple[Array, Array]:
-    """Places a trace on the iteration axis. Its length tells whether it holds post-merge points."""
-    if len(values) == orders * (iterations + 1) - 1:
-        values = np.concatenate([values[:1], values])
-    if len(values) not in (orders * iterations, orders * (iterations + 1)):
-        last = orders * iterations
-        return np.linspace(0 if len(values) > last else 1, last, len(values)), values
-    rows = values.reshape(orders, -1)
-    ends = expected[iterations - 1 :: iterations]
-    rows = min(rows, rows[::-1], key=lambda option: float(np.abs(option[:, -1] - ends).std()))
-    x = iterations * np.arange(orders)[:, None] + np.arange(iterations + 1 - rows.shape[1], iterations + 1)
-    return x.ravel().astype(float), rows.ravel()
 
 
 def ellipse_points(mean: Array, covariance: Array) -> Array:

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from grader.judging.diagnose import diagnose
-from grader.judging.judge import GPU_WORDS, Judge, Verdict, needs_a_person
+from grader.judging.failures import can_retry
+from grader.judging.judge import Judge, Verdict
 from grader.judging.key import Case, Check
 from grader.judging.quantity import number
 from grader.lab import functions as lab
 from grader.lab.compare import as_run
+from grader.lab.failures import failure_message
 from grader.lab.search.series import outline
 from grader.result import PRECEDENCE, CheckResult, Diagnosis, Measurement
 from grader.sandbox.program import Failure, Returned
@@ -77,6 +79,7 @@ def _result(
         definition = judge.student.program.outline.functions.get(function)
         places = [(definition.files[0], definition.line)] if definition else []
         if isinstance(smallest.outcome, Failure):
+            result.can_retry = status == "review" and can_retry(smallest.outcome)
             places = [frame[:2] for frame in smallest.outcome.frames] or places
         elif smallest.problem:
             result.structure = outline(smallest.outcome.value)
@@ -127,46 +130,11 @@ def _step7_numbers(tolerances: Tolerances, verdict: Verdict) -> list[Measurement
 
 def _what_happened(function: str, verdict: Verdict) -> str:
     if isinstance(verdict.outcome, Failure):
-        return _failure_message(
+        return failure_message(
             function, verdict.outcome, "an earlier input" if verdict.outcome.is_earlier else str(verdict.case)
         )
     problem = verdict.problem or next(q for q in verdict.quantities if not q.agrees).difference()
     return f"{function} on {verdict.case}: {problem}"
-
-
-def _failure_message(function: str, failure: Failure, case: str) -> str:
-    detail = failure.message
-    if failure.kind == "no_module" and needs_a_person(failure):
-        if detail.partition(".")[0] in lab.COURSE_PACKAGES:
-            return (
-                f"{function} needs {detail}, a course package that this machine lacks. "
-                "Install it, or give the course environment's interpreter with --python, and grade again."
-            )
-        return (
-            f"{function} imports {detail}, which is neither installed here nor among the submitted files. "
-            "If it is the student's file, it must be handed in; if a package, install it or use --python."
-        )
-    if any(word in detail for word in GPU_WORDS):
-        return f"{function} asks for a GPU, which the grader does not offer ({detail})."
-    return {
-        "missing": f"{function} was not found. Define it at the top level of {lab.MODULE}.py, "
-        "under exactly this name.",
-        "stub": f"{function} is not written yet.",
-        "ambiguous": (
-            f"{function} has different versions in {detail}. The grader does not guess which is meant."
-        ),
-        "refused": f"{function} needs something that the sandbox does not allow ({detail}).",
-        "library": f"{function} hands its work to a library's mixture model: {detail}.",
-        "no_module": f"{function} tries to import {detail}, which student code may not use.",
-        "budget": f"{function} was not finished when the time allowed for a whole submission ran out.",
-        "timeout": f"{function} did not finish in time on {case}"
-        + (f" (limit {detail} s)." if detail else "."),
-        "died": f"{function} ended the Python process on {case} ({detail}).",
-        "memory": f"{function} ran out of memory on {case}.",
-        "output": f"{function} printed or wrote too much output on {case}.",
-        "too_large": f"{function} returned something far too large on {case}.",
-        "error": f"{function} raised an error on {case}: {detail}",
-    }[failure.kind]
 
 
 def _snippet(case: Case, file: str, form: str) -> str:

@@ -97,7 +97,7 @@ class FreshClient(NamedTuple):
     def spawn(self, modules: Iterable[str], memory_bytes: int) -> Process:
         scratch = tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True)
         folder = os.path.realpath(scratch.name)
-        child = _start(self.python, "worker", "serve_on_standard_streams", folder, cwd=folder)
+        child = _start(self.python, "tasks", "serve_on_standard_streams", folder, cwd=folder)
         assert child.stdin and child.stdout
 
         def end(pid: int, want_status: bool) -> int:

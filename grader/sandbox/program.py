@@ -1,19 +1,15 @@
 """A submission as the judge sees it: call a function, and get plain data or a failure back."""
 
-import base64
 import re
-import signal
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
-from grader.errors import GraderError
 from grader.intake.submission import Submission
 from grader.sandbox.confined import wire
-from grader.sandbox.launcher import MIXTURE_LIBRARIES, Client, Process
-from grader.sandbox.watchdog import Watchdog
+from grader.sandbox.launcher import MIXTURE_LIBRARIES, Client
+from grader.sandbox.session import BROKEN, Session
 from grader.settings import Limits
 
 MAX_LOAD_INCIDENTS = 3  # after these, only imports and definitions are run
@@ -95,13 +91,14 @@ class Program:
         self._client, self._limits = client, limits
         self._modules = modules_to_warm(submission)
         self._budget_seconds = limits.submission_seconds
-        self._process: Process | None = None
+        self._session: Session | None = None
         self._load_failure: Failure | None = None
         self._request: dict[str, Any] = {
+            "task": "functions",
             "module": module,
             "functions": functions,
             "sources": submission.sources,
-            "data": {path: base64.b64encode(data).decode() for path, data in submission.other_files.items()},
+            "data": submission.other_files,
             "upload_of": submission.upload_of,
             "forbidden": MIXTURE_LIBRARIES,
             "skip": [],
@@ -136,22 +133,23 @@ class Program:
             return Failure("ambiguous", " and ".join(definition.files))
         if definition and definition.is_stub:
             return Failure("stub", "", (Frame(definition.files[0], definition.line, function),))
-        if definition and not self._process and not self._load_failure:
+        if definition and not self._session and not self._load_failure:
             self._load()
-        if self._load_failure or not definition:
+        session = self._session
+        if self._load_failure or not definition or not session:
             return self._load_failure or Failure("missing")
         started = time.perf_counter()
         try:
-            reply = self._exchange(
+            reply = session.exchange(
                 [function, arguments, form, *allowance[1:], stand_ins],
                 allowance.seconds,
                 allowance.result_bytes,
             )
             outcome = _outcome(reply, time.perf_counter() - started)
-        except (EOFError, OSError, wire.Unreadable) as error:
-            outcome = self._death(error)
+        except BROKEN as error:
+            outcome = self._death(session, error)
         else:
-            if verdict := self._watchdog.verdict:
+            if verdict := session.watchdog.verdict:
                 outcome = Failure(verdict, "", outcome.frames if isinstance(outcome, Failure) else ())
         if isinstance(outcome, Failure) and outcome.kind in LEAVES_PROCESS_UNFIT:
             self._stop()
@@ -163,26 +161,17 @@ class Program:
         """The next call meets none of the state that earlier ones left."""
         self._stop()
 
-    def _exchange(self, request: Any, seconds: float, most_bytes: int = wire.MAX_ARRAY_BYTES) -> Any:
-        assert self._process
-        self._watchdog.arm(seconds)
-        try:
-            if request:
-                self._process.outgoing.write(wire.encode(request))
-                self._process.outgoing.flush()
-            return wire.read(self._process.incoming, most_bytes=most_bytes)
-        finally:
-            self._watchdog.disarm()
-
     def _load(self) -> None:
-        while not self._process and not self._load_failure:
+        while not self._session and not self._load_failure:
             if self._budget_seconds < 0:
                 self._load_failure = Failure("budget")
                 return
-            self._spawn()
+            session = self._session = Session(
+                self._client, self._modules, self._limits.memory_megabytes, self._budget_seconds
+            )
             place = None
             try:
-                outline = self._exchange(self._request, self._limits.import_seconds)
+                outline = session.exchange(self._request, self._limits.import_seconds)
                 outline["functions"] = {name: Definition(**d) for name, d in outline["functions"].items()}
                 outline["documentation"] = [
                     Documentation(function, file, line, _savable(text))
@@ -191,8 +180,8 @@ class Program:
                 self.outline = Outline(**outline)
                 seconds = self._limits.import_seconds
                 for _ in range(MAX_STATEMENTS):
-                    message = self._exchange(None, seconds)
-                    if self._watchdog.verdict or not isinstance(message, dict):
+                    message = session.exchange(None, seconds)
+                    if session.watchdog.verdict or not isinstance(message, dict):
                         raise EOFError
                     if "skipped" in message:
                         self.skipped = _places(message["skipped"])
@@ -202,49 +191,24 @@ class Program:
                         self._limits.import_seconds if message.get("imports") else self._limits.call_seconds
                     )
                 raise wire.Unreadable
-            except (EOFError, OSError, wire.Unreadable) as error:
-                failure = self._death(error)
+            except BROKEN as error:
+                failure = self._death(session, error)
             skip = self._request["skip"]
             if place is None or place in skip or len(skip) >= 2 * MAX_LOAD_INCIDENTS:
                 self._load_failure = failure
             skip.append(place)
             self._request["definitions_only"] = len(skip) >= MAX_LOAD_INCIDENTS
 
-    def _spawn(self) -> None:
-        memory_bytes = self._limits.memory_megabytes << 20
-        process = self._client.spawn(self._modules, memory_bytes)
-        try:
-            self._pid = wire.read(process.incoming)
-        except (EOFError, OSError, wire.Unreadable) as error:
-            raise GraderError("The sandbox did not start. Check that its Python can import numpy.") from error
-        if not isinstance(self._pid, int):
-            raise GraderError(f"The sandbox could not be set up: {self._pid}")
-        self._process = process
-        self._watchdog = Watchdog(self._pid, memory_bytes, self._budget_seconds)
+    def _death(self, session: Session, error: Exception) -> Failure:
+        failure = Failure(*session.cause_of_death(error))
+        self._stop()
+        return failure
 
-    def _death(self, error: Exception) -> Failure:
-        verdict = self._watchdog.verdict
-        status = self._stop(want_status=True)
-        if verdict:
-            return Failure(verdict)
-        if isinstance(error, wire.Unreadable):
-            return Failure("died", "it sent the grader something that is not a result")
-        with suppress(ValueError):
-            return Failure("died", f"signal {signal.Signals(-status).name}")
-        return Failure("died", f"exit status {status}")
-
-    def _stop(self, want_status: bool = False) -> int:
-        process, self._process = self._process, None
-        if not process:
-            return 0
-        self._watchdog.stop()
-        self._budget_seconds = self._watchdog.budget_seconds
-        try:
-            return process.end(self._pid, want_status)
-        finally:
-            for stream in (process.incoming, process.outgoing):
-                with suppress(OSError):
-                    stream.close()
+    def _stop(self) -> None:
+        session, self._session = self._session, None
+        if session:
+            session.stop()
+            self._budget_seconds = session.watchdog.budget_seconds
 
 
 def _as_list(value: Any) -> list[Any]:
@@ -286,8 +250,8 @@ def _outcome(reply: Any, wall_seconds: float) -> Returned | Failure:
 
 
 def _check_form(value: Any, depth: int = 0) -> None:
-    """Refuse what `to_plain` never makes: deep nesting, integers of any size, odd keys."""
-    if depth > 20 or type(value) is int:
+    """Refuse what `to_plain` never makes: deep nesting, integers of any size, bytes, odd keys."""
+    if depth > 20 or type(value) in (int, bytes):
         raise wire.Unreadable
     if isinstance(value, dict):
         if not all(isinstance(key, int | str) for key in value):

@@ -1,11 +1,13 @@
 """Finds each function's specification in a submission, and gives credit for each of its three parts."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from grader.documents.blocks import Document
 from grader.intake.submission import CODE, DOCUMENTS, REPORTS, Submission, suffix
 from grader.lab.functions import FUNCTIONS
+from grader.lab.specs.facts import CodeFacts
 from grader.lab.specs.interface import Interface
 from grader.lab.specs.invariants import invariant_gaps
 from grader.lab.specs.labels import UNFINISHED, is_prompt
@@ -26,13 +28,6 @@ MAX_CHARACTERS = 300_000  # of all documents together; a full set of specificati
 MAX_CANDIDATES = 10  # for one function
 MAX_PASSAGES = 200  # likewise
 ON_TOPIC = re.compile("|".join([*TITLES.values(), "covariances"]), re.IGNORECASE)
-
-
-class CodeFacts(NamedTuple):
-    """What the student's code was seen to do, which a specification must not contradict."""
-
-    history_has_start: bool | None = None
-    changed_arguments: Mapping[str, Collection[str]] = {}
 
 
 class Reading(NamedTuple):
@@ -141,6 +136,7 @@ def spec_checks(
     facts: CodeFacts,
     functions: Iterable[str],
     points: dict[str, float],
+    pdf: Document | None = None,
 ) -> list[CheckResult]:
     sources = Sources(submission, outline)
     results = []

@@ -4,7 +4,8 @@ import re
 from functools import cache
 from itertools import islice
 
-from grader.documents.blocks import VALUE_NAMES, Block, blocks
+from grader.documents.blocks import Block
+from grader.documents.markdown import VALUE_NAMES, blocks
 from grader.installation import ROOT
 from grader.lab.specs.claims import either
 from grader.lab.specs.models import Role

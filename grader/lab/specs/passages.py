@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from grader.documents.blocks import Block, blocks
+from grader.documents.blocks import Block
+from grader.documents.markdown import blocks
 from grader.lab.functions import FUNCTIONS
 from grader.lab.specs.clauses import TURNS_TO_RESULT
 from grader.lab.specs.labels import is_placeholder, split_label

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import PurePosixPath
 
-from grader.documents.blocks import Block, blocks
+from grader.documents.blocks import Block
+from grader.documents.markdown import blocks
 from grader.lab.functions import FUNCTIONS
 from grader.lab.specs.labels import split_label
 from grader.lab.specs.models import Passage, Specification

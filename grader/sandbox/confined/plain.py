@@ -103,3 +103,12 @@ def _stacked(items: list[Any]) -> Any:
     if items and all(isinstance(item, np.ndarray) and item.shape == items[0].shape for item in items):
         return np.array(items)
     return items
+
+
+def in_form(value: Any, form: str) -> Any:
+    if form == "numpy":
+        return value
+    if isinstance(value, (list, tuple)):
+        return type(value)(in_form(item, form) for item in value)
+    torch = __import__("torch")
+    return torch.from_numpy(value).to(getattr(torch, form)) if isinstance(value, np.ndarray) else value

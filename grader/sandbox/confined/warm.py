@@ -23,7 +23,7 @@ from typing import NoReturn
 
 import numpy.random  # noqa: F401 (numpy loads it lazily, and every worker seeds it)
 
-from . import paths, wire, worker
+from . import paths, tasks, wire
 from .confinement import Confinement
 
 
@@ -71,7 +71,7 @@ def _answer(connection: socket.socket, confinement: Confinement, scratches: dict
 def _become_worker(channel: int, confinement: Confinement, scratch: Path, memory_bytes: int) -> NoReturn:
     try:
         os.setpgid(0, 0)
-        worker.detach_standard_streams(os.open(os.devnull, os.O_RDWR))
+        tasks.detach_standard_streams(os.open(os.devnull, os.O_RDWR))
         incoming, outgoing = os.fdopen(channel, "rb"), os.fdopen(channel, "wb", closefd=False)
         try:
             scratch = confinement.apply(scratch, memory_bytes)
@@ -81,7 +81,7 @@ def _become_worker(channel: int, confinement: Confinement, scratch: Path, memory
         os.closerange(3, channel)
         os.closerange(channel + 1, 1024)
         os.write(channel, wire.encode(os.getpid()))
-        worker.serve(incoming, outgoing, scratch)
+        tasks.serve(incoming, outgoing, scratch)
     finally:
         os._exit(1)
 

@@ -1,6 +1,6 @@
 """Messages between the judge and student code: JSON for the structure, raw float64 for arrays.
 
-A message holds None, bools, numbers, strings, lists, dicts and arrays. Nothing else can be
+A message holds None, bools, numbers, strings, bytes, lists, dicts and arrays. Nothing else can be
 decoded, so a hostile message is at worst wrong.
 """
 
@@ -32,6 +32,9 @@ def encode(message: Any) -> bytes:
         if isinstance(value, np.ndarray):
             blocks.append(np.asarray(value, "<f8").tobytes())
             return {"array": value.shape}
+        if isinstance(value, bytes):
+            blocks.append(value)
+            return {"bytes": len(value)}
         if isinstance(value, dict):
             return {"keys": list(value), "values": [tag(item) for item in value.values()]}
         if isinstance(value, (list, tuple)):
@@ -39,8 +42,7 @@ def encode(message: Any) -> bytes:
         return value
 
     structure = json.dumps(tag(message)).encode()
-    numbers = b"".join(blocks)
-    return HEADER.pack(len(structure), len(numbers)) + structure + numbers
+    return b"".join([HEADER.pack(len(structure), sum(map(len, blocks))), structure, *blocks])
 
 
 def decode(data: bytes) -> Any:
@@ -69,6 +71,11 @@ def read(stream: IO[bytes], trusted: bool = False, most_bytes: int = MAX_ARRAY_B
         nonlocal position
         if "keys" in tagged:
             return dict(zip(tagged["keys"], tagged["values"]))
+        if "bytes" in tagged:
+            if type(tagged["bytes"]) is not int or tagged["bytes"] < 0:
+                raise Unreadable
+            start, position = position, position + tagged["bytes"]
+            return body[start:position]
         shape = tagged["array"]
         if len(shape) > 32 or not all(type(length) is int and length >= 0 for length in shape):
             raise Unreadable

@@ -1,0 +1,29 @@
+"""A worker does one task in its life. The first message says which."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import IO
+
+from . import wire
+from .worker import serve_functions
+
+
+def serve(incoming: IO[bytes], outgoing: IO[bytes], scratch: Path) -> None:
+    request = wire.read(incoming, trusted=True)
+    serve_functions(request, incoming, outgoing, scratch)
+
+
+def serve_on_standard_streams(scratch: str) -> None:
+    """The entry point on systems that cannot fork safely: macOS and Windows."""
+    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    detach_standard_streams(os.open(os.devnull, os.O_RDWR))
+    outgoing.write(wire.encode(os.getpid()))
+    outgoing.flush()
+    serve(incoming, outgoing, Path(scratch))
+
+
+def detach_standard_streams(null: int) -> None:
+    for descriptor in (0, 1, 2):
+        os.dup2(null, descriptor)
