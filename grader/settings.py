@@ -31,6 +31,8 @@ class Limits(Positive):
     slack: float
     import_seconds: float
     submission_seconds: float
+    pdf_seconds: float
+    script_seconds: float
     memory_megabytes: int
     output_megabytes: int
 

@@ -59,6 +59,10 @@ class ForkClient(NamedTuple):
     """The way to a warm process. It can be sent to other processes on this machine."""
 
     address: str
+    documents_address: str  # of a warm process of the grader's own interpreter, which has pdfium
+
+    def for_documents(self) -> "ForkClient":
+        return ForkClient(self.documents_address, self.documents_address)
 
     def _request(self, **request: Any) -> socket.socket:
         from grader.sandbox.confined import wire  # late, so that numpy loads while the warm process starts
@@ -91,6 +95,9 @@ class FreshClient(NamedTuple):
 
     python: str
 
+    def for_documents(self) -> "FreshClient":
+        return FreshClient(sys.executable)
+
     def preload(self, modules: Iterable[str]) -> None:
         """Nothing outlives a submission here, so there is nothing to warm."""
 
@@ -117,13 +124,17 @@ class Sandbox:
     def __init__(self, python: str | None = None, confine: bool = True) -> None:
         self.python = python or sys.executable
         self._warm: subprocess.Popen[bytes] | None = None
+        self._documents: Sandbox | None = None
         self.client: Client = FreshClient(self.python)
         if sys.platform != "linux":
             return
-        self.client = ForkClient(f"\0grader-{secrets.token_hex(16)}")
+        self.address: str = f"\0grader-{secrets.token_hex(16)}"
+        if self.python != sys.executable:
+            self._documents = Sandbox(None, confine)
+        self.client = ForkClient(self.address, (self._documents or self).address)
         specs = [importlib.util.find_spec(name) for name in ("landlock", "pyseccomp")]
         with socket.socket(socket.AF_UNIX) as listener:
-            listener.bind(self.client.address)
+            listener.bind(self.address)
             listener.listen(1024)
             options = {
                 "listener": listener.fileno(),
@@ -174,3 +185,5 @@ class Sandbox:
     def __exit__(self, *_: object) -> None:
         if self._warm:
             self._warm.communicate(b"\n")
+        if self._documents:
+            self._documents.__exit__()

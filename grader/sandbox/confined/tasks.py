@@ -7,12 +7,21 @@ from pathlib import Path
 from typing import IO
 
 from . import wire
+from .sightings import run_scripts
 from .worker import serve_functions
 
 
 def serve(incoming: IO[bytes], outgoing: IO[bytes], scratch: Path) -> None:
     request = wire.read(incoming, trusted=True)
-    serve_functions(request, incoming, outgoing, scratch)
+    if request["task"] == "functions":
+        serve_functions(request, incoming, outgoing, scratch)
+    elif request["task"] == "scripts":
+        run_scripts(request, incoming, outgoing, scratch)
+    elif request["task"] == "read_pdf":
+        from .pdf_pages import read_pages  # a course's own interpreter may lack pdfium
+
+        outgoing.write(wire.encode(read_pages(request)))
+        outgoing.flush()
 
 
 def serve_on_standard_streams(scratch: str) -> None:

@@ -1,0 +1,74 @@
+"""Opens a PDF in a confined worker. Its reply is checked, since the file may have taken it over."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grader.sandbox.confined import wire
+from grader.sandbox.confined.pdf_terms import Problem
+from grader.sandbox.launcher import Client
+from grader.sandbox.session import BROKEN, Session
+from grader.settings import Limits
+
+MAX_PAGES = 100
+MAX_WORDS = 100_000
+MAX_GRAPHICS = 300_000
+READER = "confined.pdf_pages"
+PROBLEMS = {
+    Problem.DAMAGED.value: "is damaged, or is not a PDF",
+    Problem.LOCKED.value: "needs a password",
+    Problem.TOO_MANY_PAGES.value: f"has more than {MAX_PAGES} pages",
+}
+
+
+class UnreadablePdf(Exception):
+    """The message continues a sentence that opens with the file's name."""
+
+
+class Page(NamedTuple):
+    width: float
+    height: float
+    words: list[str]
+    places: NDArray[np.float64]  # for each word: left, right, baseline, size, style
+    graphics: NDArray[np.float64]  # for each: left, top, right, bottom, kind, number of parts
+
+
+def read_pages(client: Client, content: bytes, limits: Limits) -> list[Page]:
+    request = {"task": "read_pdf", "pdf": content, "max_pages": MAX_PAGES}
+    with Session(client.for_documents(), [READER], limits.memory_megabytes, limits.pdf_seconds) as session:
+        try:
+            match session.exchange(request, limits.pdf_seconds):
+                case {"problem": str(problem)} if problem in PROBLEMS:
+                    raise UnreadablePdf(PROBLEMS[problem])
+                case {"pages": list(listed)} if len(listed) <= MAX_PAGES:
+                    pages = [_page(page) for page in listed]
+                case _:
+                    raise wire.Unreadable
+        except BROKEN as error:
+            if session.cause_of_death(error)[0] in ("timeout", "budget"):
+                raise UnreadablePdf(f"takes more than {limits.pdf_seconds:g} s to read") from error
+            raise UnreadablePdf("is damaged, or too large to read") from error
+    if sum(len(page.words) for page in pages) > MAX_WORDS:
+        raise UnreadablePdf(f"has more than {MAX_WORDS:,} words")
+    if sum(len(page.graphics) for page in pages) > MAX_GRAPHICS:
+        raise UnreadablePdf(f"has more than {MAX_GRAPHICS:,} drawn shapes")
+    return pages
+
+
+def _page(sent: Any) -> Page:
+    match sent:
+        case {"size": size, "words": str(text), "places": places, "graphics": graphics}:
+            # pdfium gives a character beyond the basic plane in two halves.
+            words = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").split()
+            sizes, places = _table(size, 2), _table(places, 5)
+            if len(sizes) == 1 and len(places) == len(words):
+                width, height = np.maximum(sizes[0], 1).tolist()
+                return Page(width, height, words, places, _table(graphics, 6))
+    raise wire.Unreadable
+
+
+def _table(sent: Any, columns: int) -> NDArray[np.float64]:
+    if not isinstance(sent, np.ndarray) or sent.size % columns:
+        raise wire.Unreadable
+    return np.asarray(np.nan_to_num(sent.reshape(-1, columns)).clip(-1e6, 1e6))

@@ -1,0 +1,61 @@
+"""Watches a submission's scripts run, confined, to learn what they pass to its functions."""
+
+from collections.abc import Generator, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grader.intake.submission import Submission
+from grader.sandbox.launcher import Client
+from grader.sandbox.program import modules_to_warm
+from grader.sandbox.session import BROKEN, Session
+from grader.settings import Limits
+
+MAX_SIGHTINGS = 12
+MAX_SIGHTING_BYTES = 4 << 20
+
+
+class Sighting(NamedTuple):
+    function: str
+    arguments: list[NDArray[np.float64] | None]  # None for what is not an array
+    companions: list[NDArray[np.float64]]  # whole-number vectors that the script held at the time
+
+
+def sightings(
+    client: Client,
+    submission: Submission,
+    module: str,
+    scripts: Sequence[str],
+    watched: Sequence[str],
+    length: int,
+    limits: Limits,
+) -> Generator[Sighting, None, None]:
+    """The scripts wait at each sighting, and are stopped when this is closed. `length` is a companion's."""
+    request: Any = {
+        "task": "scripts",
+        "module": module,
+        "sources": submission.sources,
+        "data": submission.other_files,
+        "scripts": scripts,
+        "watched": watched,
+        "length": length,
+    }
+    session = Session(client, modules_to_warm(submission), limits.memory_megabytes, limits.script_seconds)
+    with session, suppress(*BROKEN):
+        for _ in range(MAX_SIGHTINGS):
+            match session.exchange(request, limits.script_seconds, MAX_SIGHTING_BYTES):
+                case {
+                    "function": str(function),
+                    "arguments": list(arguments),
+                    "companions": list(companions),
+                }:
+                    yield Sighting(
+                        function,
+                        [value if isinstance(value, np.ndarray) else None for value in arguments],
+                        [value for value in companions if isinstance(value, np.ndarray)],
+                    )
+                case _:
+                    return
+            request = "go on"
