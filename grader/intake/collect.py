@@ -67,7 +67,8 @@ def collect(submission_id: str, uploads: Iterable[Iterable[Entry]]) -> Submissio
     except Refused as reason:
         return Submission(submission_id, refusal=str(reason))
     except OSError as error:
-        return Submission(submission_id, refusal=f"a file could not be read ({error.strerror})")
+        refusal = f"a file could not be read ({error.strerror})"
+        return Submission(submission_id, refusal=refusal, can_retry=True)
     if collector.damaged:
         return Submission(submission_id, refusal=collector.damaged)
     files = collector.submission.files

@@ -43,6 +43,13 @@ class Submission:
     notes: list[str] = field(default_factory=list)
     refusal: str = ""  # why the files could not be taken in
     upload_of: dict[str, int] = field(default_factory=dict)  # by path; later uploads have higher numbers
+    can_retry: bool = False  # the refusal's cause is on the grader's side
+    chosen_file: str = ""  # a marker's choice: it wins every tie that it is in
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with anything that could change the verdict."""
+        return hashlib.sha256(json.dumps([self.digest, self.chosen_file]).encode()).hexdigest()
 
     @cached_property
     def digest(self) -> str:
