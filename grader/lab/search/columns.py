@@ -1,0 +1,145 @@
+"""Turns any nesting of records and sequences into columns: one for each field, with a row for each item."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from grader.judging.quantity import Array, Unreadable
+from grader.lab.functions import Sizes
+
+MAX_COLUMNS = 200
+MAX_ROWS = 5_000  # the Step 10 search has about 200
+NUMBERED_KEY = re.compile(r"(\D{0,24})(\d{1,4})(?:, .*\))?")  # 3, "M=3", "mdl_3" and "(3, 0)"
+Path = tuple[str | int, ...]  # the names of fields, or their positions in a tuple
+
+
+@dataclass(eq=False)
+class Column:
+    path: Path
+    table: Path  # of the outermost sequence. Columns of one table have their rows in common
+    rows: dict[int, Array]  # by position in that sequence
+    keys: dict[int, int] = field(default_factory=dict)  # the number in each row's key
+
+
+@dataclass
+class Items:
+    """A sequence of like things."""
+
+    items: list[Any]
+    keys: list[int] = field(default_factory=list)
+
+
+def columns_of(result: Any, sizes: Sizes) -> list[Column]:
+    return _columns(_tidy(result, sizes), ())
+
+
+def _tidy(node: Any, sizes: Sizes) -> Any:
+    """Leaves only records (dicts), Items, numbers and arrays. Whatever else there was becomes None."""
+    if isinstance(node, dict) and "_value_" not in node:  # that would be a member of an enum
+        links = _links(node)
+        if len(links) > 1:
+            return Items([_tidy(link, sizes) for link in links])
+        return _record({key: _tidy(item, sizes) for key, item in node.items()})
+    if isinstance(node, list):
+        return _sequence([_tidy(item, sizes) for item in node], sizes)
+    if isinstance(node, np.ndarray):
+        is_per_sample = sizes.N in node.shape and sizes.N > sizes.M + 1
+        return node if node.size and not is_per_sample else None
+    return node if type(node) is float else None
+
+
+def _links(node: dict[Any, Any]) -> list[dict[Any, Any]]:
+    """A record that holds the next record of its own kind is a sequence in disguise."""
+    for key, item in node.items():
+        if isinstance(key, str) and isinstance(item, dict) and len(item) > 2 and item.keys() == node.keys():
+            return [{name: value for name, value in node.items() if name != key}, *_links(item)]
+    return [node]
+
+
+def _record(fields: dict[Any, Any]) -> Any:
+    """Keys that differ only in a number are one field, which holds a sequence."""
+    record: dict[str, Any] = {}
+    numbered: dict[str, Items] = {}
+    for key, item in fields.items():
+        if match := NUMBERED_KEY.fullmatch(str(key)):
+            sequence = numbered.setdefault(match[1], Items([]))
+            sequence.items.append(item)
+            sequence.keys.append(int(match[2]))
+        else:
+            record[str(key)] = item
+    for prefix, sequence in numbered.items():
+        if len(sequence.items) == 1 and prefix.isidentifier():
+            record[f"{prefix}{sequence.keys[0]}"] = sequence.items[0]
+        else:
+            record[f"{prefix}#"] = sequence
+    return record
+
+
+def _sequence(items: list[Any], sizes: Sizes) -> Any:
+    """A list of like things is a sequence, and any other is a record with positions for names."""
+    present = [item for item in items if item is not None]
+    if not present:
+        return None
+    if all(isinstance(item, float | np.ndarray) for item in present):
+        shapes = {np.shape(item) for item in present}
+        if len(shapes) == 1 and len(items) <= 4 * len(present) + 4:
+            gap = np.full(shapes.pop(), np.nan)
+            return np.array([gap if item is None else item for item in items])
+    is_log = len(present) >= sizes.M * sizes.iterations and all(isinstance(item, dict) for item in present)
+    if is_log or all(_are_alike(present[0], item, sizes.M) for item in present[1:]):
+        return Items(items)
+    return dict(enumerate(items))
+
+
+def _are_alike(one: Any, other: Any, max_order: int) -> bool:
+    if one is None or other is None:
+        return True
+    if type(one) is not type(other):
+        return False
+    if isinstance(one, np.ndarray):
+        return bool(one.ndim == other.ndim and abs(len(one) - len(other)) < max_order)
+    if isinstance(one, Items):
+        is_by_order = len(one.keys) == max_order and one.keys == other.keys
+        return not is_by_order and _are_alike(one.items[-1], other.items[-1], max_order)
+    if isinstance(one, dict):
+        shared = one.keys() & other.keys()
+        has_most = 2 * len(shared) > min(len(one), len(other))
+        return has_most and all(_are_alike(one[key], other[key], max_order) for key in shared)
+    return True
+
+
+def _columns(node: Any, path: Path) -> list[Column]:
+    if isinstance(node, dict):
+        columns = [column for name, item in node.items() for column in _columns(item, (*path, name))]
+    elif isinstance(node, Items):
+        by_path: dict[Path, Column] = {}
+        for position, item in enumerate(node.items):
+            for inner, value in _fields(item, path).items():
+                if inner not in by_path:
+                    by_path[inner] = Column(inner, path, {}, dict(enumerate(node.keys)))
+                by_path[inner].rows[position] = value
+        columns = list(by_path.values())
+    elif isinstance(node, np.ndarray):
+        columns = [Column(path, path, dict(enumerate(node[: MAX_ROWS + 1])))]
+    else:
+        columns = []
+    if len(columns) > MAX_COLUMNS or any(len(column.rows) > MAX_ROWS for column in columns):
+        raise Unreadable("it is too large to read")
+    return columns
+
+
+def _fields(node: Any, path: Path) -> dict[Path, Array]:
+    """One row of a table. A sequence within it, such as a mixture's components, is stacked field by field."""
+    if isinstance(node, dict):
+        return {at: x for name, item in node.items() for at, x in _fields(item, (*path, name)).items()}
+    if isinstance(node, Items):
+        return {column.path: _stack(list(column.rows.values())) for column in _columns(node, path)}
+    return {} if node is None else {path: np.asarray(node)}
+
+
+def _stack(parts: list[Array]) -> Array:
+    if len({part.shape for part in parts}) == 1:
+        return np.array(parts)
+    return np.concatenate(parts, axis=None)
