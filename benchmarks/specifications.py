@@ -1,12 +1,13 @@
 """How the validator does on complete specifications, and on the same with one defect each.
 
-python -m benchmarks.specifications [FOLDER], where FOLDER holds complete/ and defects.json.
+python -m benchmarks.specifications [FOLDER] [--figures], where FOLDER holds complete/ and defects.json.
+With --figures, nothing of the specifications is shown.
 """
 
 import json
 import sys
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from grader.intake.collect import read_path
@@ -16,17 +17,22 @@ from grader.lab.specs.check import spec_checks
 from grader.lab.specs.facts import CodeFacts
 from grader.result import CheckResult
 from grader.sandbox.launcher import Client, Sandbox
-from grader.sandbox.program import Program
+from grader.sandbox.program import Outline, Program
 from grader.settings import load_settings
 
 CORPUS = Path(__file__).parent.parent / "tests" / "corpus" / "specs"
+STYLES = ("plain", "odd")  # a set's name may start with one
 
 
-def not_passed(submission: Submission, client: Client) -> list[CheckResult]:
+def checks_of(
+    submission: Submission, client: Client, functions: Iterable[str] = FUNCTIONS
+) -> list[CheckResult]:
     settings = load_settings()
-    with Program(client, submission, MODULE, FUNCTIONS, settings.limits) as program:
-        checks = spec_checks(submission, program.outline, CodeFacts(), FUNCTIONS, settings.points["spec"])
-    return [check for check in checks if check.status != "passed"]
+    outline = Outline()
+    if submission.sources:
+        with Program(client, submission, MODULE, FUNCTIONS, settings.limits) as program:
+            outline = program.outline
+    return spec_checks(submission, outline, CodeFacts(), functions, settings.points["spec"])
 
 
 def defective(corpus: Path) -> Iterator[tuple[dict[str, str], Submission]]:
@@ -37,30 +43,33 @@ def defective(corpus: Path) -> Iterator[tuple[dict[str, str], Submission]]:
         yield defect, submission
 
 
-def main(corpus: Path) -> None:
-    counts: Counter[str] = Counter()
+def outcome(checks: list[CheckResult]) -> str:
+    """The worst among them."""
+    if any(check.status == "failed" for check in checks):
+        return "failed"
+    if any(check.seems_wrong for check in checks):
+        return "review, seems wrong"
+    return "review" if any(check.status == "review" for check in checks) else "confirmed"
+
+
+def main(corpus: Path, shows_cases: bool) -> None:
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     with Sandbox() as sandbox:
         for folder in sorted((corpus / "complete").iterdir()):
-            checks = not_passed(read_path(folder), sandbox.client)
-            statuses = {check.status for check in checks}
-            counts[
-                "complete, " + ("marked down" if "failed" in statuses else "review" if checks else "passed")
-            ] += 1
-            for check in checks:
-                print(f"{folder.name}: {check.id} {check.status}: {check.message}")
+            style = next((style for style in STYLES if folder.name.startswith(f"{style}_")), "other")
+            for check in checks_of(read_path(folder), sandbox.client):
+                counts[f"parts of complete sets, {style}"][outcome([check])] += 1
+                if shows_cases and check.status != "passed":
+                    print(f"{folder.name}: {check.id}: {check.message}")
         for defect, submission in defective(corpus):
-            checks = not_passed(submission, sandbox.client)
-            statuses = {check.status for check in checks if check.subject == f"spec.{defect['function']}"}
-            outcome = "found" if "failed" in statuses else "review" if statuses else "missed"
-            counts[f"defect, {outcome}"] += 1
-            if outcome != "found":
-                print(
-                    f"{defect['base']}: {defect['function']} {defect['kind']} {outcome}: "
-                    f"{defect['new'][:200]!r}"
-                )
-    for outcome, count in sorted(counts.items()):
-        print(f"{count:4} {outcome}")
+            found = outcome(checks_of(submission, sandbox.client, [defect["function"]]))
+            counts["defects"][found] += 1
+            if shows_cases and found == "confirmed":
+                print(f"{defect['base']}: {defect['function']} {defect['kind']}: {defect['new'][:200]!r}")
+    for group, outcomes in counts.items():
+        print(f"{outcomes.total()} {group}: {dict(outcomes.most_common())}")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if len(sys.argv) > 1 else CORPUS)
+    folders = [argument for argument in sys.argv[1:] if argument != "--figures"]
+    main(Path(folders[0]) if folders else CORPUS, "--figures" not in sys.argv)

@@ -1,51 +1,68 @@
 import json
+import time
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.specifications import CORPUS, defective, not_passed
-from grader.documents.markdown import plain
+from benchmarks.specifications import CORPUS, checks_of, defective, outcome
+from grader.documents.blocks import Block, Document
+from grader.documents.plain import plain
 from grader.intake.collect import read_path
 from grader.intake.submission import Submission
 from grader.lab.functions import FUNCTIONS
 from grader.lab.specs.check import spec_checks
+from grader.lab.specs.claims import stance
 from grader.lab.specs.facts import CodeFacts
 from grader.lab.specs.models import schema
 from grader.lab.specs.shapes import shapes_in
-from grader.sandbox.program import Outline
+from grader.lab.specs.vocabulary import vocabulary
+from grader.result import Region
+from grader.sandbox.program import Documentation, Outline
 from reference.mistakes import SOLUTION
 from tests.conftest import ROOT, SPECS, by_id, edited, with_prelude
 
-
-def problems(text):
-    submission = Submission("sample", {"specs.md": text.encode()})
-    checks = spec_checks(
-        submission, Outline(), CodeFacts(), FUNCTIONS, {"purpose": 1, "shapes": 2, "invariants": 1}
-    )
-    return [check for check in checks if check.status != "passed"]
-
-
-def test_no_complete_specification_is_marked_down_and_most_need_no_review(sandbox):
-    outcomes = {
-        folder.name: not_passed(read_path(folder), sandbox.client)
-        for folder in (CORPUS / "complete").iterdir()
-    }
-    assert [
-        (name, c.message) for name, checks in outcomes.items() for c in checks if c.status == "failed"
-    ] == []
-    assert sum(not checks for checks in outcomes.values()) > 0.85 * len(outcomes)
+POINTS = {"purpose": 1, "shapes": 2, "invariants": 1}
+TEMPLATE = (ROOT / "student_template" / "specs.md").read_text("utf-8")
+ROWS = "- Each row of `P` sums to one, and every entry lies between 0 and 1.\n"
+FINITE = "- Every entry is finite, even for a sample that is far from all the means.\n"
+E_STEP_PURPOSE = SPECS[SPECS.index("Computes the posterior") : SPECS.index("\n\n## Arguments")]
+ONE_LINERS = Outline(
+    documentation=[Documentation(name, "a.py", 1, "Equations (3) to (16).") for name in FUNCTIONS]
+)
 
 
-def test_single_defects_are_found_in_the_right_function(sandbox):
-    found = []
-    for defect, submission in defective(CORPUS):
-        failed = {
-            check.subject for check in not_passed(submission, sandbox.client) if check.status == "failed"
-        }
-        assert failed <= {f"spec.{defect['function']}"}, defect
-        found.append(bool(failed))
-    assert sum(found) > 0.9 * len(found)
+def checked(files, functions=FUNCTIONS, outline=None, pdf=None, points=POINTS):
+    files = {"specs.md": files} if isinstance(files, str) else files
+    submission = Submission("sample", {name: text.encode() for name, text in files.items()})
+    return spec_checks(submission, outline or Outline(), CodeFacts(), functions, points, pdf)
+
+
+def problems(files, **options):
+    return [check for check in checked(files, **options) if check.status != "passed"]
+
+
+def test_no_complete_specification_is_marked_down_and_few_parts_need_a_person(sandbox):
+    folders = sorted((CORPUS / "complete").iterdir())
+    outcomes = [outcome([c]) for folder in folders for c in checks_of(read_path(folder), sandbox.client)]
+    assert "failed" not in outcomes
+    assert outcomes.count("confirmed") > 0.98 * len(outcomes)
+
+
+def test_few_defective_specifications_are_confirmed(sandbox):
+    outcomes = [
+        outcome(checks_of(submission, sandbox.client, [defect["function"]]))
+        for defect, submission in defective(CORPUS)
+        if not submission.sources  # a worker for each would take too long
+    ]
+    assert outcomes.count("confirmed") < 0.025 * len(outcomes)
+
+
+@pytest.mark.parametrize("name", vocabulary().claims)
+def test_each_claim_knows_its_examples(name):
+    claim = vocabulary().claims[name]
+    expected = dict.fromkeys(claim.examples, True) | dict.fromkeys(claim.denials, False)
+    assert claim.examples and {text: stance(claim, text) for text in expected} == expected
 
 
 @pytest.mark.parametrize(
@@ -72,73 +89,194 @@ def test_other_notation_is_no_shape(written):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "check_id", "words"),
+    ("old", "new", "check_id", "mistake"),
     [
-        ("Each row of `P` sums", "Each column of `P` sums", "spec.e_step.invariants", "each row"),
+        ("Each row of `P` sums", "Each column of `P` sums", "e_step.invariants", "columns_sum_to_one"),
+        (ROWS + FINITE, "- Each row of P sums to 7.", "e_step.invariants", "rows_sum_to_one"),
+        (ROWS, "- The rows of P never sum to one.\n", "e_step.invariants", "rows_sum_to_one"),
+        (ROWS + FINITE, "- It tastes of lemons.", "e_step.invariants", "invariant_off_topic"),
+        (E_STEP_PURPOSE, "Bakes bread, by equation (6).", "e_step.purpose", "purpose_off_topic"),
+        ("sample, by equation (6)", "sample, by equation (8)", "e_step.purpose", "equation_wrong"),
+        ("the least distance", "the greatest distance", "merge_closest.purpose", "merges_the_farthest_pair"),
         (
-            "sample, by equation (6)",
-            "sample, by equation (8)",
-            "spec.e_step.purpose",
-            "equation (6), not on (8)",
+            "`P`, shape (N, M): the posterior",
+            "`P`, shape (M, N): the posterior",
+            "m_step.shapes",
+            "shape_wrong",
         ),
         (
-            "- `P`, shape (N, M): the posterior",
-            "- `P`, shape (M, N): the posterior",
-            "spec.m_step.shapes",
-            "not (M, N)",
+            "`initial_means`, shape (max_order, p):",
+            "`initial_means`:",
+            "estimate_order.shapes",
+            "shape_missing",
         ),
-        (
-            "- `initial_means`, shape (max_order, p):",
-            "- `initial_means`:",
-            "spec.estimate_order.shapes",
-            "(max_order, p)",
-        ),
-        (
-            "- The history never decreases",
-            "- The history never increases",
-            "spec.run_em.invariants",
-            "never decreases",
-        ),
+        ("history never decreases", "history never increases", "run_em.invariants", "likelihood_never_falls"),
         (
             "- One float: the description length, in nats. Smaller is better.",
-            "TODO",
-            "spec.mdl.shapes",
-            "placeholder",
+            "TBD",
+            "mdl.shapes",
+            "unfinished",
         ),
     ],
 )
-def test_a_finding_costs_one_part_and_gives_its_line_and_the_remedy(old, new, check_id, words):
+def test_what_seems_wrong_goes_to_a_person_with_the_words_and_a_name(old, new, check_id, mistake):
     text = edited(old, new, source=SPECS)
     (check,) = problems(text)
-    assert (check.id, check.status) == (check_id, "failed") and words in check.message
-    assert new in text.split("\n")[check.findings[0].location.line - 1]
+    assert (check.id, check.status, check.suggested) == (f"spec.{check_id}", "review", 0)
+    assert check.mistake == mistake and check.diagnosis.name
+    location = check.findings[0].location
+    assert new.strip() in text.split("\n")[location.line - 1] and plain(new) in location.code
 
 
-def test_the_templates_prompts_earn_nothing_even_without_their_todo():
-    skeleton = (ROOT / "student_template" / "specs.md").read_text()
-    for text in (skeleton, skeleton.replace("TODO: ", "")):
-        assert [check.status for check in problems(text)] == ["failed"] * 21
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        (ROWS + FINITE, "- Twin components get twin posteriors.", "what each row of P sums to"),
+        (
+            "records the MDL of equation (12). Above order 1 it then calls `merge_closest`,\n"
+            "equations (14) to (16),",
+            "`mdl`, and then `merge_closest`",
+            "(12), (14)",
+        ),
+    ],
+)
+def test_unfamiliar_wording_is_suggested_full_points_and_told_what_would_settle_it(old, new, words):
+    (check,) = problems(edited(old, new, source=SPECS))
+    assert (check.status, check.suggested) == ("review", check.max_points) and words in check.message
 
 
-def test_a_claim_that_the_code_contradicts_fails(graded):
+def test_a_confirmed_part_quotes_the_student():
+    check = checked(SPECS, ["e_step"])[2]
+    assert check.points == 1 and [f.location.code for f in check.findings] == [plain(ROWS), plain(FINITE)]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [{}, {"README.md": "My lab."}, {"specs.md": TEMPLATE}, {"specs.md": TEMPLATE.replace("TODO: ", "")}],
+)
+def test_nothing_written_fails(files):
+    assert [check.status for check in checked(files)] == ["failed"] * 21
+
+
+def test_an_empty_section_fails_unless_the_part_may_be_elsewhere():
+    text = edited(ROWS + FINITE, "", source=SPECS)
+    assert [(check.id, check.status) for check in problems(text)] == [("spec.e_step.invariants", "failed")]
+    assert [check.status for check in problems({"specs.md": text, "report.pdf": ""})] == ["review"]
+    docstring = Documentation("e_step", "a.py", 1, "Does it.\n\nIn words that nobody foresaw.")
+    assert [check.status for check in problems(text, outline=Outline(documentation=[docstring]))] == [
+        "review"
+    ]
+
+
+def test_an_untouched_template_does_not_hide_the_real_specifications():
+    assert problems({"specs.md": TEMPLATE, "design.md": SPECS}) == []
+
+
+def test_a_long_preface_hides_nothing():
+    assert problems({"notes.md": "A paragraph about something else entirely.\n\n" * 500 + SPECS}) == []
+
+
+def test_json_may_hold_markdown_or_records():
+    by_name = {path.stem: path.read_text("utf-8") for path in (ROOT / "specs").glob("*.md")}
+    assert problems({"SPECIFICATIONS.json": json.dumps(by_name)}) == []
+    record = {
+        "name": "m_step",
+        "what_it_does": "Updates the parameters.",
+        "equations": [7, 8],
+        "inputs": [
+            {"name": "Y", "shape": ["N", "p"], "description": "samples"},
+            {"name": "P", "shape": ["N", "M"], "description": "posteriors"},
+        ],
+        "returns": {"weights": "(M,) priors", "means": "(M, p) centres", "covariances": "(M, p, p) spreads"},
+        "invariants": ["The weights add up to 1.", "Covariances are negative definite."],
+    }
+    text = json.dumps({"functions": [record]}, indent=1)
+    (check,) = problems({"specs.json": text}, functions=["m_step"])
+    assert "negative definite" in text.split("\n")[check.findings[0].location.line - 1]
+
+
+@pytest.mark.parametrize(
+    "files", [{"specs.json": '{"e_step": '}, {"specs.md": SPECS * 60}, {"specs.html": ""}]
+)
+def test_a_file_that_was_not_read_goes_to_a_person_without_a_suggestion(files):
+    assert {(c.status, c.suggested, c.mistake) for c in checked(files)} == {("review", None, "unread")}
+
+
+def test_a_part_without_points_has_no_check():
+    assert {c.id for c in checked(SPECS, ["mdl"], points=POINTS | {"shapes": 0})} == {
+        "spec.mdl.purpose",
+        "spec.mdl.invariants",
+    }
+
+
+def printed(*lines):
+    blocks = [
+        Block(
+            number,
+            text,
+            kind,
+            2 if kind == "heading" else 0,
+            region=Region(page, 50, number * 20, 500, number * 20 + 12),
+        )
+        for number, (page, kind, text) in enumerate(lines, 1)
+    ]
+    return Document("report.pdf", blocks)
+
+
+E_STEP_IN_PDF = [
+    (1, "heading", "D3 Specifications"),
+    (1, "paragraph", "e step(Y, weights, means, covariances)"),
+    (1, "row", "Purpose | The posteriors 𝑃𝑛,𝑚 of (6)."),
+    (1, "row", "Inputs | data 𝑌 ∈ ℝ𝑁×𝑝, priors weights ∈ RM, centres means (M, p), covariances (M,"),
+    (2, "paragraph", "p, p)"),
+    (2, "row", "Output | P ∈ RN×M"),
+]
+CHECKS_IN_PDF = [
+    (2, "paragraph", "D4. Checks"),
+    (3, "item", "1. e step: every row of P sums to 1 within 2e-16."),
+]
+
+
+def test_a_specification_in_a_pdf_is_confirmed_with_its_pages():
+    pdf = printed(*E_STEP_IN_PDF, (2, "row", "Invariants | ∑𝑚 𝑃𝑛,𝑚 = 1"), *CHECKS_IN_PDF)
+    checks = checked({"report.pdf": ""}, ["e_step"], pdf=pdf)
+    assert [(check.status, check.in_pdf, check.pages) for check in checks] == [("passed", True, [1, 2])] * 3
+    assert checks[2].regions == [Region(1, 50, 40, 500, 92), Region(2, 50, 100, 500, 152)]
+    assert str(checks[2].findings[0].location) == "report.pdf, page 2"
+
+
+def test_a_tests_result_in_a_pdf_is_no_invariant_and_nothing_there_fails():
+    files = {"report.pdf": "", "specs.md": TEMPLATE}
+    checks = problems(
+        files, functions=["e_step", "mdl"], outline=ONE_LINERS, pdf=printed(*E_STEP_IN_PDF, *CHECKS_IN_PDF)
+    )
+    assert [check.mistake for check in checks] == ["invariant_missing", "not_found", "not_found", "not_found"]
+    assert {(check.status, check.suggested, check.in_pdf) for check in checks} == {("review", 0, True)}
+
+
+@pytest.mark.parametrize("report", ["report.pdf", "report.docx"])
+def test_a_report_that_was_not_read_goes_to_a_person_without_a_suggestion(report):
+    checks = checked({report: ""}, outline=ONE_LINERS)
+    assert {(check.status, check.suggested, check.in_pdf) for check in checks} == {("review", None, True)}
+    assert problems({report: "", "specs.md": SPECS}) == []
+
+
+def test_a_claim_that_the_code_contradicts_goes_to_a_person(graded):
     result = graded(edited("history = [log_likelihood(Y, weights, means, covariances)]", "history = []"))
-    assert [check.id for check in result.problems] == ["spec.run_em.shapes"]
-    promise = edited(
-        "- Each row of `P` sums", "- The inputs are not modified.\n- Each row of `P` sums", source=SPECS
-    )
+    assert [(check.id, check.suggested) for check in result.problems] == [("spec.run_em.shapes", 0)]
+    promise = edited(ROWS, f"- The inputs are not modified.\n{ROWS}", source=SPECS)
     source = with_prelude("e_step", "P = _right(*args); args[1][:] = 0; return P")
-    assert (
-        "changes weights"
-        in by_id(graded({"lab6.py": source, "s.md": promise}))["spec.e_step.invariants"].message
-    )
+    check = by_id(graded({"lab6.py": source, "s.md": promise}))["spec.e_step.invariants"]
+    assert "changes weights" in check.message
 
 
-def test_specifications_that_may_be_only_in_a_pdf_go_to_review(graded):
-    result = graded({"lab6.py": SOLUTION, "report.pdf": b""})
-    assert (
-        not result.with_status("failed") and result.held_back > 20 and result.score + result.held_back == 100
-    )
-    assert graded({"lab6.py": SOLUTION, "report.pdf": b"", "specs.md": SPECS}).score == 100
+@pytest.mark.parametrize(
+    "piece", ["sum weights ", "(", "e_step\n\n", "# mdl\n", "- M p ", "not ", "a | ", "*"]
+)
+def test_repetitive_text_takes_little_time(piece):
+    start = time.process_time()
+    checks = checked("# run_em\n\nInvariants: " + piece * (60_000 // len(piece)))
+    assert time.process_time() - start < 3 and all(check.status != "passed" for check in checks)
 
 
 def test_specifications_may_be_comments_or_the_docstrings_of_another_file(graded):

@@ -1,133 +1,48 @@
-"""Finds each function's specification in a submission, and gives credit for each of its three parts."""
+"""Each part of each function's specification is confirmed, plainly absent, or left to a person."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from grader.documents.blocks import Document
-from grader.intake.submission import CODE, DOCUMENTS, REPORTS, Submission, suffix
-from grader.lab.functions import FUNCTIONS
+from grader.documents.blocks import Document, regions_of
+from grader.intake.submission import Submission
 from grader.lab.specs.facts import CodeFacts
-from grader.lab.specs.interface import Interface
-from grader.lab.specs.invariants import invariant_gaps
-from grader.lab.specs.labels import UNFINISHED, is_prompt
-from grader.lab.specs.models import Gap, Passage, Role, Specification
-from grader.lab.specs.passages import docstring_passages
-from grader.lab.specs.purpose import purpose_gaps
-from grader.lab.specs.sections import TITLES, read_document
+from grader.lab.specs.interface import judge_shapes
+from grader.lab.specs.invariants import judge_invariants
+from grader.lab.specs.models import Doubt, Part, Role, Specification, Statement, Verdict
+from grader.lab.specs.purpose import judge_purpose
 from grader.lab.specs.shapes import shapes_in
-from grader.result import CheckResult, Finding, Location, Status
+from grader.lab.specs.sources import Sources
+from grader.lab.specs.vocabulary import says, vocabulary
+from grader.result import CheckResult, Diagnosis, Finding, Location
 from grader.sandbox.program import Outline
 
-PARTS: dict[str, tuple[str, tuple[Role, ...]]] = {
-    "purpose": ("says what it does, with its equations", ("purpose", "prose")),
-    "shapes": ("gives each argument's and result's meaning and shape", ("inputs", "outputs", "interface")),
-    "invariants": ("states invariants of the output", ("invariants",)),
+TITLES: dict[Part, str] = {
+    "purpose": "says what it does, with its equations",
+    "shapes": "gives each argument's and result's meaning and shape",
+    "invariants": "states invariants of the output",
 }
-MAX_CHARACTERS = 300_000  # of all documents together; a full set of specifications has about 6,000
-MAX_CANDIDATES = 10  # for one function
-MAX_PASSAGES = 200  # likewise
-ON_TOPIC = re.compile("|".join([*TITLES.values(), "covariances"]), re.IGNORECASE)
+ROLES: dict[Part, tuple[Role, ...]] = {
+    "purpose": ("purpose", "prose"),
+    "shapes": ("inputs", "outputs", "interface"),
+    "invariants": ("invariants",),
+}
+MAX_FINDINGS = 12
+MAX_DOUBTS_IN_MESSAGE = 3
+MAX_QUOTED_CHARACTERS = 600
 
 
 class Reading(NamedTuple):
     spec: Specification
-    gaps: dict[str, list[Gap]]
+    verdicts: dict[Part, Verdict]
 
     @property
-    def parts_passed(self) -> int:
-        return sum(not gaps for gaps in self.gaps.values())
+    def confirmed(self) -> int:
+        return sum(not verdict.doubts for verdict in self.verdicts.values())
 
     @property
-    def is_ordinary_docstring(self) -> bool:
-        """It makes no attempt at the arguments, so its doubtful parts are not worth a person's time."""
-        return (
-            self.spec.is_docstring
-            and sum(gap.is_certain for gap in self.gaps["shapes"]) > 1
-            and not self.spec.written("inputs", "interface")
-        )
-
-
-class Sources:
-    """The places in a submission where specifications may be."""
-
-    def __init__(self, submission: Submission, outline: Outline) -> None:
-        self.outline = outline
-        named = [path for path in submission.files if re.search(r"(?i)(\b|_)spec(s|ification|\b)", path)]
-        self.unread = submission.of_this_lab(REPORTS) + [
-            p for p in named if suffix(p) not in DOCUMENTS | CODE
-        ]
-        self._texts: dict[str, str] = {}
-        self._specs: list[Specification] = []
-        self._shared: list[Passage] = []
-        room = MAX_CHARACTERS
-        for path, text in sorted(submission.documents().items(), key=lambda item: len(item[1])):
-            if not ON_TOPIC.search(text, 0, 20_000):
-                continue
-            room -= len(text)
-            if room < 0:
-                self.unread.append(path)
-                continue
-            found, rest = read_document(path, text)
-            self._texts[path] = text
-            self._specs += found
-            self._shared += rest
-            if not found and re.search(r"(?i)spec", path) and len(shapes_in(text[:3000])) > 3:
-                self.unread.append(path)
-
-    def candidates(self, function: str) -> Iterator[Specification]:
-        """Documents first, then docstrings and comments."""
-        for spec in [spec for spec in self._specs if spec.function == function][:MAX_CANDIDATES]:
-            yield _with_shared(spec, self._shared)
-        in_code = [text for text in self.outline.documentation if text.function == function]
-        for _, file, line, text in in_code[:MAX_CANDIDATES]:
-            in_module = [
-                passage
-                for about in self.outline.documentation
-                if about.file == file and not about.function
-                for passage in docstring_passages(about.text, about.line, "")
-            ]
-            own = docstring_passages(text, line, function)
-            spec = Specification(function=function, file=file, line=line, is_docstring=True, passages=own)
-            yield _with_shared(spec, in_module + self._shared)
-
-    def doubtful(self, function: str) -> list[str]:
-        """Documents that may hold the function's specification, though none was made out in them."""
-        if any(spec.function == function for spec in self._specs):
-            return self.unread
-        return self.unread + [path for path, text in self._texts.items() if _has_title(text, function)]
-
-    def is_misdivided(self, file: str) -> bool:
-        """Some function's title in it was not taken as one, so its text may have run into another's."""
-        found = {spec.function for spec in self._specs}
-        return any(_has_title(self._texts.get(file, ""), name) for name in FUNCTIONS if name not in found)
-
-
-def _has_title(text: str, function: str) -> bool:
-    title = re.compile(rf"(#.*|\W*(\w+\W+){{0,3}})\b{function}\b(\W*$|\W*\(Y)", re.IGNORECASE)
-    rows = (row[:200] for row in text.split("\n") if function in row.lower())
-    return any(
-        title.match(row) and not re.search(r"(?i)\b(as|in|of|by|see|calls?)\b", row[:60]) for row in rows
-    )
-
-
-def _with_shared(spec: Specification, shared: list[Passage]) -> Specification:
-    return spec.model_copy(update={"passages": spec.passages[:MAX_PASSAGES], "shared": shared[:MAX_PASSAGES]})
-
-
-def read(spec: Specification, facts: CodeFacts) -> Reading:
-    gaps = {
-        "purpose": purpose_gaps(spec),
-        "shapes": Interface(spec).gaps(facts.history_has_start),
-        "invariants": invariant_gaps(spec, facts.changed_arguments.get(spec.function, ())),
-    }
-    for part, (_, roles) in PARTS.items():
-        left = [p for p in spec.passages if p.is_placeholder and p.role in roles and re.search(r"\w", p.text)]
-        # A prompt left standing above a finished answer is untidy, but no gap.
-        own = [p for p in left if UNFINISHED.search(p.text) and not is_prompt(p.text) and p.role != "prose"]
-        for passage in (left if gaps[part] else own)[:1]:
-            gaps[part].insert(0, Gap(line=passage.line, text="Replace this placeholder."))
-    return Reading(spec, gaps)
+    def is_substantial(self) -> bool:
+        """It is more than a remark about the function, such as a test's result or a short docstring."""
+        return not self.verdicts["shapes"].doubts or any(shapes_in(s.text) for s in self.spec.statements)
 
 
 def spec_checks(
@@ -138,60 +53,136 @@ def spec_checks(
     points: dict[str, float],
     pdf: Document | None = None,
 ) -> list[CheckResult]:
-    sources = Sources(submission, outline)
-    results = []
+    parts = [part for part in TITLES if points[part]]
+    if not parts:
+        return []
+    sources = Sources(submission, outline, pdf)
+    checks = []
     for function in functions:
-        unread = sources.doubtful(function)
-        readings = []
-        for spec in sources.candidates(function):
-            readings.append(read(spec, facts))
-            if readings[-1].parts_passed == len(PARTS):
-                break
-        best = max(
-            readings, key=lambda reading: (reading.parts_passed, len(reading.spec.written())), default=None
+        readings = _readings(sources, function, facts)
+        for part in parts:
+            subject, title = f"spec.{function}", f"The specification of {function} {TITLES[part]}"
+            check = CheckResult(f"{subject}.{part}", subject, title, "review", points[part], "")
+            _decide(check, function, part, readings, sources)
+            checks.append(check)
+    return checks
+
+
+def _readings(sources: Sources, function: str, facts: CodeFacts) -> list[Reading]:
+    """The most complete comes first. Docstrings count only if the PDF has no specification."""
+    readings = [_read(spec, facts) for spec in sources.in_pdf(function)]
+    is_in_pdf = any(reading.is_substantial for reading in readings)
+    readings += [_read(spec, facts) for spec in sources.in_documents(function)]
+    if not is_in_pdf and all(reading.confirmed < len(TITLES) for reading in readings):
+        readings += [_read(spec, facts) for spec in sources.in_code(function)]
+    return sorted(
+        readings, key=lambda r: (r.is_substantial, r.confirmed, len(r.spec.statements)), reverse=True
+    )
+
+
+def _read(spec: Specification, facts: CodeFacts) -> Reading:
+    verdicts: dict[Part, Verdict] = {
+        "purpose": judge_purpose(spec),
+        "shapes": judge_shapes(spec, facts.history_has_start),
+        "invariants": judge_invariants(spec, facts.changed_arguments.get(spec.function, ())),
+    }
+    for part, verdict in verdicts.items():
+        # A prompt left above a finished answer is untidy, but no gap.
+        unfinished = spec.placeholders + spec.blanks if verdict.doubts else spec.placeholders
+        if left := next((statement for statement in unfinished if statement.role in ROLES[part]), None):
+            text = "Replace this placeholder." if left.text else "Fill in this empty section."
+            verdict.doubts.insert(0, Doubt(kind="unfinished", text=text, statement=left))
+    return Reading(spec, verdicts)
+
+
+def _decide(check: CheckResult, function: str, part: Part, readings: list[Reading], sources: Sources) -> None:
+    best = readings[0] if readings else None
+    is_remark = best is None or not best.is_substantial
+    is_partial_docstring = best and best.spec.source == "docstring" and best.confirmed < len(TITLES)
+    if sources.unread and (is_remark or is_partial_docstring):
+        check.in_pdf = sources.unread[0] in sources.reports
+        check.message = f"The specification may be in {sources.unread[0]}, which a person has to read."
+        _name(check, ["unread"])
+    elif sources.pdf and (best is None or (is_remark and best.spec.source != "pdf")):
+        title = vocabulary().functions[function].title
+        check.regions = regions_of(block for block in sources.pdf.blocks if says(title, block.text))
+        check.in_pdf, check.suggested = True, 0
+        check.message = (
+            f"No specification of {function} was found in {sources.pdf.file}. Put its name above it."
         )
-        if best and best.parts_passed < len(PARTS) and sources.is_misdivided(best.spec.file):
-            unread, best = [best.spec.file], None
-        results += [_result(submission, function, part, best, unread, points[part]) for part in PARTS]
-    return results
+        _name(check, ["not_found"])
+    elif best is None:
+        check.message = f"No specification of {function} was found. Write one under its name in specs.md."
+        _name(check, ["not_found"])
+        if sources.documents:  # it may be there, under a title that was not recognised
+            check.suggested = 0
+        else:
+            check.status = "failed"
+    else:
+        _report(check, best.spec, best.verdicts[part], sources.submission)
+        if (
+            check.status == "review"
+            and not sources.reports
+            and not sources.unread
+            and _is_blank(part, readings)
+        ):
+            check.status, check.suggested = "failed", None
+    check.pages = sorted({region.page for region in check.regions})
 
 
-def _result(
-    submission: Submission,
-    function: str,
-    part: str,
-    reading: Reading | None,
-    unread: list[str],
-    points: float,
-) -> CheckResult:
-    def result(status: Status, message: str, findings: Iterable[Finding] = ()) -> CheckResult:
-        title = f"The specification of {function} {PARTS[part][0]}"
-        subject = f"spec.{function}"
-        return CheckResult(
-            f"{subject}.{part}", subject, title, status, points, message, findings=list(findings)
-        )
-
-    if reading and reading.parts_passed == len(PARTS):
-        return result("passed", f"Found at {_place(submission, reading.spec, reading.spec.line)}.")
-    # A docstring or a passing mention beside a PDF is not the specification that was handed in.
-    if unread and (not reading or reading.spec.is_docstring or not reading.parts_passed):
-        return result("review", f"The specification may be only in {unread[0]}, which a person has to read.")
-    if not reading:
-        return result(
-            "failed", f"No specification of {function} was found. Write one under its name in specs.md."
-        )
-    gaps = reading.gaps[part]
-    if not gaps:
-        return result("passed", f"Found at {_place(submission, reading.spec, reading.spec.line)}.")
-    findings = [Finding(_place(submission, reading.spec, gap.line), gap.text) for gap in gaps[:12]]
-    message = " ".join(f"{finding.location}: {finding.text}" for finding in findings[:3])
-    if any(gap.is_certain for gap in gaps) or reading.is_ordinary_docstring:
-        return result("failed", message, findings)
-    return result("review", f"The grader cannot tell if this is needed. {message}", findings)
+def _is_blank(part: Part, readings: list[Reading]) -> bool:
+    """A prompt or an empty section stands, and nothing that is written anywhere could be this part."""
+    is_left = False
+    for spec, verdicts in readings:
+        empty_roles = {blank.role for blank in spec.blanks} - {
+            statement.role for statement in spec.statements
+        }
+        # What is written under no label, or under a label that was misread, may be the answer.
+        if spec.source == "docstring" and len(spec.statements) < 2:
+            continue
+        if verdicts[part].evidence or spec.under("prose") or empty_roles.isdisjoint(ROLES[part]):
+            return False
+        is_left = True
+    return is_left
 
 
-def _place(submission: Submission, spec: Specification, line: int) -> Location:
-    """With the words there, so that a person can decide from the report."""
-    location = submission.locate(spec.file, line) if spec.is_docstring else Location(spec.file, line)
-    location.code = " ".join(passage.text for passage in spec.passages if passage.line == line)[:600]
+def _report(check: CheckResult, spec: Specification, verdict: Verdict, submission: Submission) -> None:
+    check.in_pdf, check.regions = spec.source == "pdf", spec.regions
+    first = [*verdict.evidence, *spec.statements, *spec.blanks, *spec.placeholders][0]
+    if not verdict.doubts:
+        check.status, check.points = "passed", check.max_points
+        check.message = f"Found at {_place(submission, spec, first)}."
+        one_for_each_line = {statement.line: statement for statement in verdict.evidence}
+        quoted = list(one_for_each_line.values())[:MAX_FINDINGS]
+        check.findings = [Finding(_place(submission, spec, statement), "Confirmed.") for statement in quoted]
+        return
+    doubts = sorted(verdict.doubts, key=lambda doubt: not doubt.seems_wrong)[:MAX_FINDINGS]
+    check.findings = [Finding(_place(submission, spec, d.statement or first), d.text) for d in doubts]
+    check.message = " ".join(f"{f.location}: {f.text}" for f in check.findings[:MAX_DOUBTS_IN_MESSAGE])
+    if doubts[0].seems_wrong:
+        check.suggested = 0
+    else:
+        check.suggested = check.max_points
+        check.message = f"Nothing seems wrong, but the wording was not recognised. {check.message}"
+    _name(check, [doubt.kind for doubt in doubts])
+
+
+def _place(submission: Submission, spec: Specification, statement: Statement) -> Location:
+    """With the student's words there, so that a person can decide from the report."""
+    if spec.source == "docstring":
+        location = submission.locate(spec.file, statement.line)
+    else:
+        location = Location(spec.file, statement.line, page=statement.page)
+    words = statement.passage
+    if len(words) > MAX_QUOTED_CHARACTERS:
+        words = words[max(words.find(statement.text), 0) :]
+    location.code = words[:MAX_QUOTED_CHARACTERS]
     return location
+
+
+def _name(check: CheckResult, kinds: list[str]) -> None:
+    check.mistake, check.mistakes = kinds[0], list(dict.fromkeys(kinds))
+    if claim := vocabulary().claims.get(kinds[0]):
+        check.diagnosis = Diagnosis(claim.mistake, "", claim.truth)
+    else:
+        check.diagnosis = Diagnosis(vocabulary().doubts[kinds[0]], "", "")

@@ -1,14 +1,13 @@
-"""Part 2 of a specification: the meaning and shape of every argument and of the arrays returned."""
+"""Part 2 of a specification: the meaning and shape of every argument and result."""
 
 import re
 
-from grader.lab.functions import ARGUMENTS, FUNCTIONS, MIXTURE
-from grader.lab.specs.claims import either
-from grader.lab.specs.clauses import GIVES, REFERENCE, Clause, Side, clauses, sentences
-from grader.lab.specs.models import Gap, Passage, Specification
-from grader.lab.specs.other_results import ALL_PARAMETERS, other_result_gaps
+from grader.lab.functions import ARGUMENTS, MIXTURE
+from grader.lab.specs.claims import bearing
+from grader.lab.specs.models import Doubt, Side, Specification, Statement, Verdict
 from grader.lab.specs.sections import NAME
 from grader.lab.specs.shapes import Shape, shapes_in, show
+from grader.lab.specs.vocabulary import pattern, says, vocabulary
 
 SHAPES: dict[str, Shape] = {
     "Y": ("N", "p"),
@@ -18,267 +17,166 @@ SHAPES: dict[str, Shape] = {
     "covariances": ("M", "p", "p"),
     "initial_means": ("M0", "p"),
 }
-PER_COMPONENT = [("p",), ("p", "p")]
+OF_ONE_COMPONENT = [("p",), ("p", "p")]
 RETURNS = {"e_step": ("P",), "m_step": MIXTURE, "run_em": MIXTURE, "merge_closest": MIXTURE}
-MENTIONS = {
-    "Y": either(r"\by\b|\bdata\b|\bsamples\b|observations"),
-    "P": either(r"(?-i:\bP\b)|posterior|responsibilit|soft (?:assignment|label)|membership"),
-    "weights": either(r"weights|priors|proportions|\bpi\b"),
-    "means": either(r"means|cent(?:er|re|roid)s|\bmus?\b"),
-    "covariances": either(r"covariance|\bcovs?\b|(?-i:\bR\b(?!\^))"),
-    "initial_means": either(r"initial_means|(?:start|initial|first)\w* (?:\w+ )?(?:means|cent(?:er|re)s)"),
-    "max_order": either(
-        r"max_order|(?:largest|highest|maximum|starting|initial) (?:model )?(?:order|number)"
-    ),
-    "num_iterations": either(
-        r"num_iter|n_iter|(?:number of|how many) (?:\w+ )?(?:iterations|passes|rounds|steps)|iteration count"
-    ),
-}
-ANY_NAME = re.compile(rf"\b(?:{'|'.join(MENTIONS)})\b")
-NO_MEANING = either(
-    ANY_NAME.pattern,
-    r"\b(?:np|numpy|torch|(?:nd)?array|tensor|float\d*|with|shape|size|and|matrix|int|integer)\b",
-)
-COLLECTION = either(r"\b(?:list|dict|dictionary|tuple)s?(?: of| from| with| keyed| indexed|,|\[)")
-UNKNOWN_SHAPE = re.compile(
-    r"\(\w+, ?\w+[,)]|\(\w,\)|\b\w ?× ?\w\b|\b[A-Z] (x|by) \w\b|\b[NM]\b.*\bp\b|\bN\b.*\bM\b"
-    r"|\bcolumns?\b|\d ?[×x,] ?\d"
-)
+ANY_NAME = re.compile(rf"\b(?:{'|'.join(SHAPES)}|max_order|num_iterations)\b")
+# Between a name and its own shape.
+ATTACHMENT = re.compile(r"\s?[:(,|-]?\s?((an? )?(nd)?array,? )?((of|with|is) )?(shape |in R\^\{?)?")
 
 
-class Interface:
-    def __init__(self, spec: Specification) -> None:
-        self.spec, self.function = spec, spec.function
-        self.clauses = list(clauses(spec))
-        signatures = [passage.text for passage in spec.written("signature")]
-        self.described = [c for c in self.clauses if not any(c.text in text for text in signatures)]
-        self.inputs = [clause for clause in self.described if clause.side in ("in", "both")]
-        self.outputs = [clause for clause in self.described if clause.side in ("out", "both")]
-        self.is_labelled = bool(spec.written("inputs", "outputs", "interface"))
-        # One list of arguments and results, with nothing to say which is which, serves both sides.
-        mixed = {passage.line for passage in spec.written("interface") if not GIVES.search(passage.text)}
-        if not self.outputs:
-            self.outputs += [clause for clause in self.inputs if clause.line in mixed]
-
-    def gaps(self, history_has_start: bool | None) -> list[Gap]:
-        gaps = [
-            self._array(name, "in") if name in SHAPES else self._count(name)
-            for name in ARGUMENTS[self.function]
-        ]
-        gaps += [self._array(name, "out") for name in RETURNS.get(self.function, ())]
-        # A glossary may define a result that the function's own text only names.
-        named = {
-            word for clause in self.outputs for word in re.findall(r"\w+", clause.text)
-        } - MENTIONS.keys()
-        defined = [
-            Clause(p.line, p.text, "out")
-            for p in self.spec.shared
-            if (term := re.match(r"(\w+)( ?:| -| is| \()", p.text)) and len(term[1]) > 1 and term[1] in named
-        ]
-        # No argument is a list or a dict, so wherever one is described, it is a result.
-        promises = {passage.line for passage in self.spec.written("invariants", "purpose")}
-        defined += [
-            c
-            for c in self.described
-            if c not in self.outputs and c.line not in promises and COLLECTION.search(c.text)
-        ]
-        others = other_result_gaps(
-            self.spec, self.clauses + defined, self.outputs + defined, history_has_start
-        )
-        return [gap for gap in gaps if gap] + others
-
-    def _line(self, side: Side) -> int:
-        return self.spec.line_of("inputs" if side == "in" else "outputs", "interface")
-
-    def _count(self, name: str) -> Gap | None:
-        listed = self.inputs if self.spec.written("inputs", "interface") else self.described
-        if _mentioning(name, listed) or self._is_covered_by_blanket(name, self.inputs):
-            return None
-        if any(MENTIONS[name].search(passage.text) for passage in self.spec.shared) and not self._omits(name):
-            return None
-        return Gap(line=self._line("in"), text=f"Add the argument {name}, with its type and meaning.")
-
-    def _expected(self, name: str, side: Side) -> list[Shape]:
-        shape = SHAPES[name]
-        if side == "out" and self.function == "merge_closest":
-            return [("M-1", *shape[1:])]
-        return [shape, ("M", "p")] if name == "initial_means" else [shape]
-
-    def _array(self, name: str, side: Side) -> Gap | None:
-        expected = self._expected(name, side)
-        what = f"the argument {name}" if side == "in" else f"the returned {name}"
-        own_side = self.inputs if side == "in" else self.outputs
-        entries = [clause for clause in own_side if re.match(rf"(new_|merged_)?{name}\b", clause.text)]
-        has_right_entry = any(
-            found.shape in expected for clause in entries for found in shapes_in(clause.text)[:1]
-        )
-        if not has_right_entry and (wrong := self._wrong_shape(name, side, own_side)):
-            return Gap(
-                line=wrong[0], text=f"The shape of {what} is {show(expected[0])}, not {show(wrong[1])}."
-            )
-        # Within one side the expected shapes all differ, so finding the shape there is enough.
-        if any(
-            f.shape in expected for clause in self._where_to_look(name, side) for f in shapes_in(clause.text)
-        ):
-            return self._meaning() if name == "Y" else None
-        mentions = _mentioning(name, own_side)
-        if self._is_given_elsewhere(name, side, own_side):
-            return self._wrong_shared_shape(name)
-        if mentions:
-            is_unclear = any(_hints_at_shape(name, clause) for clause in mentions)
-            return Gap(
-                line=mentions[0].line,
-                text=f"Give the shape of {what}: {show(expected[0])}.",
-                is_certain=not is_unclear,
-            )
-        text = f"Add {what}, with its meaning and its shape {show(expected[0])}."
-        return Gap(
-            line=self._line(side), text=text, is_certain=not self._may_be_misread(name, side, own_side)
-        )
-
-    def _where_to_look(self, name: str, side: Side) -> list[Clause]:
-        """Anywhere, unless the same shape can stand on the other side too."""
-        is_two_sided = self.function in ("run_em", "estimate_order")
-        if side == "out":
-            # Stated twice, a shape stands on both sides, whether or not the turn between them was noticed.
-            count = sum(f.shape == SHAPES[name] for clause in self.clauses for f in shapes_in(clause.text))
-            return self.outputs if is_two_sided and count < 2 else self.clauses
-        if name == "Y":
-            return self.clauses
-        if name == "initial_means":
-            named = [
-                c
-                for c in self.described
-                if (name in c.text and c.side != "other")
-                or ("M0", "p") in [f.shape for f in shapes_in(c.text)]
-            ]
-            return self.inputs + named
-        return [
-            clause for clause in self.clauses if clause.side != "out" or not (is_two_sided and self.inputs)
-        ]
-
-    def _may_be_misread(self, name: str, side: Side, own_side: list[Clause]) -> bool:
-        if not own_side:
-            if side == "out" and any(COLLECTION.search(c.text) for c in self.described if c.side == "in"):
-                return True
-            elsewhere = [clause for clause in _mentioning(name, self.described) if clause.side == "other"]
-            return any(shapes_in(clause.text) or REFERENCE.search(clause.text) for clause in elsewhere)
-        nameless = [s for clause in own_side for s in sentences(clause.text) if not ANY_NAME.search(s)]
-        if any(REFERENCE.search(sentence) and NAME.search(sentence) for sentence in nameless):
-            return True
-        return side == "out" and (
-            not self.is_labelled
-            or any(ALL_PARAMETERS.search(c.text) and re.search("shape|size", c.text) for c in own_side)
-        )
-
-    def _meaning(self) -> Gap | None:
-        """Only a list of arguments with no word of meaning at all is a certain gap."""
-        if self._shared_shapes("Y") or not self.spec.written("inputs"):
-            return None
-        if any(re.search(r"[A-Za-z]{3}", NO_MEANING.sub("", clause.text)) for clause in self.inputs):
-            return None
-        return Gap(line=self._line("in"), text="Say what each argument means, as well as its shape.")
-
-    def _wrong_shape(self, name: str, side: Side, own_side: list[Clause]) -> tuple[int, Shape] | None:
-        right = self._expected(name, side)
-        if self.function == "merge_closest" and (side == "in" or not self.spec.written("outputs")):
-            right = self._expected(name, "out") + self._expected(name, "in")
-        for clause in own_side:
-            shapes = [found for found in shapes_in(clause.text) if found.shape not in PER_COMPONENT]
-            for match in re.finditer(rf"(?<![\w.])(?:new_|merged_)?{name}\b", clause.text):
-                after = next((found for found in shapes if found.start >= match.end()), None)
-                if not after or after.shape in right:
-                    continue
-                before, between = clause.text[: match.start()], clause.text[match.end() : after.start]
-                # In "weights, means, covariances: (M,), ..." the first shape is not the last name's.
-                ends_a_list = re.search(r"\b(weights|means|Y)(,| and|, and) (the )?$", before)
-                is_attached = re.fullmatch(r"\s?[:(-]?\s?((nd)?array )?((of|with) )?(shape )?", between)
-                is_its_entry = (
-                    not before.strip()
-                    and not ANY_NAME.search(between.replace(name, ""))
-                    and not any(found.shape in right for found in shapes)
-                    and not REFERENCE.search(clause.text)
-                    and len(after.shape) > (name != "weights")
-                )
-                if (is_attached and not ends_a_list) or is_its_entry:
-                    return clause.line, after.shape
-        return None
-
-    def _is_given_elsewhere(self, name: str, side: Side, own_side: list[Clause]) -> bool:
-        about = [s for clause in own_side for s in sentences(clause.text) if _is_about(name, s)]
-        if side == "out" and self.function == "merge_closest":
-            text = " ".join(clause.text for clause in self.outputs)
-            in_shared = {found.shape for row in self._shared_shapes(name) for found in shapes_in(row.text)}
-            if about and self._expected(name, side)[0] in in_shared:
-                return True
-            says_fewer = re.search(r"(?i)M ?- ?1|one (fewer|less)|(shorter|smaller|reduced) by one", text)
-            states_shapes = any(len(found.shape) > 1 for found in shapes_in(text))
-            refers = REFERENCE.search(text) or self._shared_shapes(name)
-            return bool(about and says_fewer and refers and not states_shapes)
-        if any(map(REFERENCE.search, about)) or self._is_covered_by_blanket(name, own_side):
-            return True
-        return bool(self._shared_shapes(name)) and (bool(about) if side == "out" else not self._omits(name))
-
-    def _omits(self, name: str) -> bool:
-        """It lists its arguments, and this one is neither among them nor in its signature."""
-        lists_some = any(ANY_NAME.search(passage.text) for passage in self.spec.written("inputs"))
-        lists = self.spec.written("inputs", "signature", "interface")
-        return lists_some and not any(_is_about(name, passage.text) for passage in lists)
-
-    def _is_covered_by_blanket(self, name: str, own_side: list[Clause]) -> bool:
-        """`Same arguments as e_step` names no argument, and covers all of e_step's."""
-        for sentence in (
-            s for clause in own_side for s in re.split(r"[.;] |,? (?:plus|and also) |, and ", clause.text)
-        ):
-            if not REFERENCE.search(sentence) or ANY_NAME.search(sentence) or shapes_in(sentence):
-                continue
-            others = [other for other in NAME.findall(sentence) if other != self.function]
-            covered = {item for other in others for item in (*ARGUMENTS[other], *RETURNS.get(other, ()))}
-            is_about_arguments = re.search(r"(?i)argument|\bargs|input|shapes|table|notation", sentence)
-            is_bare = len(sentence) < 25 and re.match(
-                r"(?i)(the )?(same|as|see|identical|like|exactly)", sentence
-            )
-            if name in covered or (
-                not others and name in ("Y", *MIXTURE) and (is_about_arguments or is_bare)
-            ):
-                return True
-        return False
-
-    def _shared_shapes(self, name: str) -> list[Passage]:
-        rows = (p for p in self.spec.shared if not p.is_placeholder and MENTIONS[name].search(p.text))
-        return [row for row in rows if shapes_in(row.text)]
-
-    def _wrong_shared_shape(self, name: str) -> Gap | None:
-        """A wrong row of a shared table is charged once, to the first function that it serves."""
-        first = next(f for f in FUNCTIONS if name in (*ARGUMENTS[f], *RETURNS.get(f, ())))
-        rows = self._shared_shapes(name) if first == self.function else []
-        if not rows or any(
-            f.shape in self._expected(name, "in") for row in rows for f in shapes_in(row.text)
-        ):
-            return None
-        return Gap(
-            line=rows[0].line,
-            text=f"Give the shape of {name} as {show(SHAPES[name])} in the shared notation.",
-        )
+def judge_shapes(spec: Specification, history_has_start: bool | None) -> Verdict:
+    doubts = [_argument(spec, name) for name in ARGUMENTS[spec.function]]
+    doubts += [_array(spec, name, "out") for name in RETURNS.get(spec.function, ())]
+    doubts += [_other_result(spec, name) for name in vocabulary().functions[spec.function].results]
+    doubts += bearing(spec.function, "shapes", _described(spec, "out")).contradictions
+    doubts += [_meanings(spec), _history_length(spec, history_has_start)]
+    evidence = spec.under("inputs", "outputs", "interface")
+    evidence += [s for s in spec.under("prose") if s.side == "out" or shapes_in(s.text)]
+    return Verdict(evidence=evidence, doubts=[doubt for doubt in doubts if doubt])
 
 
-def _mentioning(name: str, among: list[Clause]) -> list[Clause]:
-    return [clause for clause in among if MENTIONS[name].search(clause.text)]
+def _described(spec: Specification, side: Side) -> list[Statement]:
+    """A list of arguments and results, with nothing to say which is which, serves both sides."""
+    return [s for s in spec.on(side) if s.role != "title" or side == "out"] or spec.under("interface")
 
 
 def _is_about(name: str, text: str) -> bool:
-    return bool(MENTIONS[name].search(text) or (name in MIXTURE and ALL_PARAMETERS.search(text)))
+    return says(vocabulary().arguments[name], text) or (name in MIXTURE and says("{parameters}", text))
 
 
-def _hints_at_shape(name: str, clause: Clause) -> bool:
-    """The words beside the name may give a shape in a way that the validator does not know."""
-    text = clause.text
-    for found in reversed(shapes_in(text)):
-        text = f"{text[: found.start]};{text[found.end :]}"
-    parts = [part for part in re.split(r"[;.]", text) if MENTIONS[name].search(part)]
-    return any(
-        UNKNOWN_SHAPE.search(part)
-        or re.search(r"\b(shapes|sizes|dimensions)\b", part)
-        or (name == "weights" and re.search(r"\bM\b(?! ?>)", part))
-        for part in parts
-    )
+def _argument(spec: Specification, name: str) -> Doubt | None:
+    if name in SHAPES:
+        return _array(spec, name, "in")
+    listed = spec.under("inputs", "interface") or spec.under("prose", "purpose") + spec.shared
+    if any(_is_about(name, s.text) for s in listed) or _is_given_elsewhere(spec, name, "in"):
+        return None
+    return Doubt(kind="argument_missing", text=f"Add the argument {name}, with its type and meaning.")
+
+
+def _expected(function: str, name: str, side: Side) -> list[Shape]:
+    if side == "out" and function == "merge_closest":
+        return [("M-1", *SHAPES[name][1:])]
+    return [SHAPES[name], ("M", "p")] if name == "initial_means" else [SHAPES[name]]
+
+
+def _array(spec: Specification, name: str, side: Side) -> Doubt | None:
+    expected = _expected(spec.function, name, side)
+    what = f"the argument {name}" if side == "in" else f"the returned {name}"
+    described = _described(spec, side)
+    for statement in described:
+        shape = _shape_given_to(name, statement.text)
+        # Without a label, the sides may have been mistaken.
+        allowed = expected if statement.role in ("inputs", "outputs") else [*expected, SHAPES[name]]
+        if shape and shape not in allowed + _expected(spec.function, name, "out"):
+            text = f"The shape of {what} is {show(expected[0])}, not {show(shape)}."
+            return Doubt(kind="shape_wrong", text=text, statement=statement)
+    # On one side the shapes all differ, so finding this one there is enough. Two functions have it on both.
+    is_on_both_sides = spec.function in ("run_em", "estimate_order") and name != "Y"
+    places = spec.on(side) + described if is_on_both_sides else spec.statements
+    if any(found.shape in expected for s in places if s.role != "invariants" for found in shapes_in(s.text)):
+        return None
+    if _is_given_elsewhere(spec, name, side):
+        return None
+    mentions = [statement for statement in described if _is_about(name, statement.text)]
+    if not mentions:
+        kind = "argument_missing" if side == "in" else "result_missing"
+        return Doubt(kind=kind, text=f"Add {what}, with its meaning and its shape {show(expected[0])}.")
+    ask = f"Give the shape of {what} as {show(expected[0])}."
+    if any(says("{size_in_words}", s.text) and not shapes_in(s.text) for s in mentions):
+        return Doubt(kind="shape_unrecognised", text=ask, statement=mentions[0], seems_wrong=False)
+    return Doubt(kind="shape_missing", text=ask, statement=mentions[0])
+
+
+def _shape_given_to(name: str, text: str) -> Shape | None:
+    """The shape that directly follows the name, or the only one in the name's own entry."""
+    shapes = [found for found in shapes_in(text) if found.shape not in OF_ONE_COMPONENT]
+    for mention in re.finditer(rf"(?<![\w.])(?:new_|merged_)?{name}\b", text) if shapes else ():
+        after = next((found for found in shapes if found.start >= mention.end()), None)
+        before = text[: mention.start()]
+        # In "weights, means, covariances: (M,), ..." the first shape is not the last name's.
+        if not after or re.search(r"\b(weights|means|Y)(,| and|, and| ?/) ?(the )?$", before):
+            continue
+        is_its_entry = not before and len(shapes) == 1 and set(ANY_NAME.findall(text)) <= {name}
+        if ATTACHMENT.fullmatch(text, mention.end(), after.start) or (is_its_entry and len(after.shape) > 1):
+            return after.shape
+    return None
+
+
+def _is_given_elsewhere(spec: Specification, name: str, side: Side) -> bool:
+    """By a reference such as `as in e_step`, or in a glossary."""
+    described = _described(spec, side)
+    about = [statement.text for statement in described if _is_about(name, statement.text)]
+    in_glossary = _glossary_shapes(spec, name)
+    expected = _expected(spec.function, name, side)[0] if name in SHAPES else None
+    if side == "out" and spec.function == "merge_closest":
+        text = " ".join(statement.text for statement in described)
+        by_reference = says("{one_fewer}", text) and (says("{reference}", text) or bool(in_glossary))
+        has_own_shapes = any(len(found.shape) > 1 for found in shapes_in(text))
+        return bool(about) and (expected in in_glossary or (by_reference and not has_own_shapes))
+    for statement in described:
+        for phrase in re.split(r"; |,? (?:plus|and also) |, and (?=an? |the )", statement.text):
+            if says("{reference}", phrase) and _reference_covers(phrase, spec.function, name):
+                return True
+    lists_others = any(ANY_NAME.search(statement.text) for statement in spec.under("inputs"))
+    is_listed = bool(about) or (side == "in" and not lists_others)
+    if name not in SHAPES:
+        return is_listed and any(_is_about(name, row.text) for row in spec.shared)
+    return is_listed and (expected in in_glossary or SHAPES[name] in in_glossary)
+
+
+def _reference_covers(phrase: str, function: str, name: str) -> bool:
+    if _is_about(name, phrase):
+        return True
+    if ANY_NAME.search(phrase) or shapes_in(phrase):
+        return False
+    # `Same arguments as e_step` names no argument, and covers all of e_step's.
+    if others := [other for other in NAME.findall(phrase) if other != function]:
+        return any(name in (*ARGUMENTS[other], *RETURNS.get(other, ())) for other in others)
+    return name in ("Y", *MIXTURE) and says(r"argument|\bargs|input|shapes|table|notation|^.{0,25}$", phrase)
+
+
+def _glossary_shapes(spec: Specification, name: str) -> list[Shape]:
+    rows = [row for row in spec.shared if shapes_in(row.text) and _is_about(name, row.text)]
+    return [found.shape for row in rows for found in shapes_in(row.text)]
+
+
+def _other_result(spec: Specification, name: str) -> Doubt | None:
+    result = vocabulary().results[name]
+    described = _described(spec, "out")
+    # No argument is a float, a list or a dict, so wherever one is described, it is a result.
+    elsewhere = [
+        s
+        for s in spec.under("title", "prose", "purpose", "interface")
+        if says("{scalar}|{collection}", s.text)
+    ]
+    named = {word for statement in described for word in re.findall(r"\w{2,}", statement.text)}
+    defined = [row for row in spec.shared if re.split(r"\W", row.text)[0] in named - SHAPES.keys()]
+    if says(result.wording, " ".join(statement.text for statement in described + elsewhere + defined)):
+        return None
+    statement = described[0] if described else None
+    return Doubt(kind="result_missing", text=f"Say of the result {result.wanted}.", statement=statement)
+
+
+def _meanings(spec: Specification) -> Doubt | None:
+    """Only a list of arguments with no word of meaning at all."""
+    listed = spec.under("inputs")
+    words = pattern(ANY_NAME.pattern, "{type_word}").sub("", " ".join(s.text for s in listed))
+    if not listed or re.search(r"[^\W\d]{3}", words) or _glossary_shapes(spec, "Y"):
+        return None
+    text = "Say what each argument means, as well as its shape."
+    return Doubt(kind="meaning_missing", text=text, statement=listed[0])
+
+
+def _history_length(spec: Specification, code_has_start: bool | None) -> Doubt | None:
+    if spec.function != "run_em" or code_has_start is None:
+        return None
+    statements = _described(spec, "out") + spec.under("invariants")
+    with_start = [statement for statement in statements if says("{count_plus_one}", statement.text)]
+    without = [statement for statement in statements if says("{count_alone}", statement.text)]
+    if code_has_start and without and not with_start and not says("{start_besides}", without[0].text):
+        text = "This gives the history num_iterations entries, but your run_em returns one more."
+        return Doubt(kind="code_has_other_length", text=text, statement=without[0])
+    if not code_has_start and with_start and not without:
+        text = "This gives the history num_iterations + 1 entries, but your run_em returns one fewer."
+        return Doubt(kind="code_has_other_length", text=text, statement=with_start[0])
+    return None

@@ -3,46 +3,65 @@
 import json
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
-Role = Literal["signature", "purpose", "inputs", "outputs", "interface", "invariants", "prose"]
+from grader.result import Region
 
-
-class Passage(BaseModel):
-    """One statement: a paragraph, a list item, a table row or a labelled line."""
-
-    line: int = Field(ge=1)
-    text: str = Field(description="With markup and LaTeX reduced to plain text.")
-    role: Role = Field(description="From the label above it. `interface` is inputs and outputs together.")
-    is_placeholder: bool = False
+Part = Literal["purpose", "shapes", "invariants"]
+Role = Literal["title", "purpose", "inputs", "outputs", "interface", "invariants", "prose"]
+Side = Literal["in", "out", "neither"]
+Source = Literal["document", "docstring", "pdf"]
 
 
-class Specification(BaseModel):
-    """What one file says about one function."""
-
-    function: str
-    file: str
-    line: int = Field(ge=1)
-    is_docstring: bool = False
-    passages: list[Passage] = []
-    shared: list[Passage] = Field(
-        default=[], description="Text for all functions, such as a table of shapes."
-    )
-
-    def written(self, *roles: Role) -> list[Passage]:
-        """The passages with these roles, or with any, apart from placeholders."""
-        return [p for p in self.passages if not p.is_placeholder and (not roles or p.role in roles)]
-
-    def line_of(self, *roles: Role) -> int:
-        return next((passage.line for passage in self.passages if passage.role in roles), self.line)
+class Model(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
 
 
-class Gap(BaseModel):
-    """Something to add or put right."""
+class Statement(Model):
+    """A sentence, a list item or a table's row, or the part of one that is about one side."""
 
     line: int
-    text: str
-    is_certain: bool = Field(default=True, description="If not, a person decides.")
+    page: int | None = None
+    text: str = Field(description="With markup and LaTeX reduced to plain text.")
+    passage: str = Field(description="The paragraph, item or row that it is part of, to quote.")
+    role: Role = Field(description="From the label above it. `interface` is inputs and outputs together.")
+    side: Side = Field(default="neither", description="Whether it is about what goes in or what comes out.")
+
+
+class Specification(Model):
+    """What one place says about one function."""
+
+    function: str
+    source: Source
+    file: str
+    line: int
+    regions: list[Region] = Field(default=[], description="Where it is, in a PDF.")
+    statements: list[Statement] = []
+    blanks: list[Statement] = Field(default=[], description="The template's prompts, and empty sections.")
+    placeholders: list[Statement] = Field(default=[], description="The student's own, such as `TBD`.")
+    shared: list[Statement] = Field(default=[], description="Text for all functions, such as a glossary.")
+
+    def under(self, *roles: Role) -> list[Statement]:
+        return [statement for statement in self.statements if statement.role in roles]
+
+    def on(self, side: Side) -> list[Statement]:
+        return [statement for statement in self.statements if statement.side == side]
+
+
+class Doubt(Model):
+    """A reason not to confirm a part."""
+
+    kind: str = Field(description="The name of a doubt or a claim in the vocabulary.")
+    text: str = Field(description="What would settle it.")
+    statement: Statement | None = None
+    seems_wrong: bool = Field(default=True, description="If not, only the wording was not recognised.")
+
+
+class Verdict(Model):
+    """One part is confirmed if there is no doubt."""
+
+    evidence: list[Statement]
+    doubts: list[Doubt] = []
 
 
 def schema() -> str:

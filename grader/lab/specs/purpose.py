@@ -1,81 +1,78 @@
-"""Part 1 of a specification: what the function does, with the right equation numbers."""
+"""Part 1 of a specification: it is about this function, and cites its equations."""
 
 import re
-from typing import NamedTuple
+from itertools import takewhile
 
-from grader.lab.specs.models import Gap, Passage, Specification
+from grader.lab.specs.claims import bearing
+from grader.lab.specs.models import Doubt, Specification, Statement, Verdict
 from grader.lab.specs.sections import NAME
+from grader.lab.specs.shapes import shapes_in
+from grader.lab.specs.vocabulary import pattern, says, vocabulary
+
+NUMBER = r"[(#\[]?\d{1,2}(?!\d|\.\d|e-)[)\]]?"
+THROUGH = r"-+|to|through|thru|\.\."
+MORE = rf"(?:\s?(?:(?=\()|,|,? and|&|/|\+|then|{THROUGH})\s?{NUMBER})*"
+AFTER_A_WORD = rf"\b(?:eq(?:uation|n)?s?|formulas?|formulae)\.?\s?#?(?:numbers?)?:?\s?{NUMBER}{MORE}"
+IN_BRACKETS = rf"(?<![\w^)])(?!^\([1-3]\) (?-i:[A-Z]))\(\d{{1,2}}(?:\s?[-,]\s?\d{{1,2}})*\){MORE}"
+ALONE = rf"^\d{{1,2}}{MORE}\W*$"
+CITATION = f"{AFTER_A_WORD}|{IN_BRACKETS}|{ALONE}"
 
 
-class Equations(NamedTuple):
-    enough: list[set[int]]  # any one of these sets will do
-    full: set[int]
-    related: set[int]
+def judge_purpose(spec: Specification) -> Verdict:
+    summary = _summary(spec)
+    doubts = bearing(spec.function, "purpose", summary).contradictions
+    return Verdict(evidence=summary, doubts=doubts + _topic(spec, summary) + _equations(spec, summary))
 
 
-EQUATIONS = {
-    "e_step": Equations([{6}], {6}, {1, 2}),
-    "m_step": Equations([{8}], {7, 8}, {4, 5, 6}),
-    "log_likelihood": Equations([{3}], {3}, {1, 2}),
-    "run_em": Equations([{3}, {6}, {7}, {8}], {6, 7, 8}, {1, 2, 3, 11}),
-    "mdl": Equations([{12}], {12, 13}, {1, 2, 3}),
-    "merge_closest": Equations([{14, 15}, {14, 16}], {14, 15, 16}, {12}),
-    "estimate_order": Equations([{12}, {14}], {12, 14, 15, 16}, {3, 6, 7, 8, 11, 13}),
-}
-NUMBER = r"[(#]?\d{1,2}(?!\d|\.\d|e-)\)?"
-JOINED = rf"(?:\s?(?:(?=\()|,|,? and|&|-+|/|\+|to|through|thru|then|\.\.)\s?{NUMBER})*"
-CITATION = re.compile(
-    rf"(?i)\b(?:eq(?:uation|n)?s?|formulas?|formulae)\.?\s?#?(?:numbers?)?:?\s?({NUMBER}{JOINED})"
-    rf"|(?<![\w^)])(?!^\([1-3]\) (?-i:[A-Z]))(\(\d{{1,2}}(?:\s?[-,]\s?\d{{1,2}})*\){JOINED})"
-    rf"|^(\d{{1,2}}{JOINED})\W*$"
-)
-
-
-def cited(passages: list[Passage]) -> set[int]:
+def cited(statements: list[Statement]) -> set[int]:
     numbers: set[int] = set()
-    for match in (match for passage in passages for match in CITATION.finditer(passage.text)):
-        group = match[1] or match[2] or match[3]
-        numbers.update(map(int, re.findall(r"\d+", group)))
-        for first, last in re.findall(r"(\d+)\)?\s?(?:-+|to|through|thru|\.\.)\s?\(?(\d+)", group):
-            numbers.update(range(int(first), int(last)))
+    for statement in statements:
+        for citation in pattern(CITATION).findall(statement.text):
+            numbers.update(map(int, re.findall(r"\d+", citation)))
+            for first, last in re.findall(rf"(\d+)\)?\s?(?:{THROUGH})\s?\(?(?=(\d+))", citation):
+                numbers.update(range(int(first), int(last)))
     return numbers
 
 
-def _listed(numbers: set[int]) -> str:
-    return ", ".join(f"({number})" for number in sorted(numbers))
+def _summary(spec: Specification) -> list[Statement]:
+    """What is labelled as the purpose, and the prose that comes before the shapes or cites an equation."""
+    prose = spec.under("prose")
+    opening = list(takewhile(lambda statement: not shapes_in(statement.text), prose))
+    citing = [s for s in spec.under("title", "prose") if s not in opening and cited([s])]
+    return spec.under("purpose") + opening + citing or [s for s in spec.statements if cited([s])]
 
 
-def purpose_gaps(spec: Specification) -> list[Gap]:
-    enough, full, related = EQUATIONS[spec.function]
-    statement = spec.written("purpose", "prose")
-    line = next((passage.line for passage in statement if cited([passage])), spec.line_of("purpose", "prose"))
-    wanted = f"equation{'s' * (len(full) > 1)} {_listed(full)}"
-    words = re.findall(r"[A-Za-z]{3,}", " ".join(CITATION.sub("", passage.text) for passage in statement))
-    is_stated = len(set(words) - {spec.function, *spec.function.split("_")}) >= 2
-    if not is_stated and (
-        spec.written("purpose") == []
-        and any(p.role == "purpose" for p in spec.passages)
-        or not cited(spec.written())
-    ):
-        return [Gap(line=line, text=f"Say what {spec.function} does, citing {wanted}.")]
-    here, anywhere = cited(statement), cited(spec.written())
-    foreign = here - full - related
-    if foreign and not full <= here and not (spec.function == "estimate_order" and {12, 14} <= here):
-        return [Gap(line=line, text=f"{spec.function} rests on {wanted}, not on {_listed(foreign)}.")]
-    if any(numbers <= anywhere for numbers in enough):
+def _topic(spec: Specification, summary: list[Statement]) -> list[Doubt]:
+    ask = f"Say what {spec.function} computes, in the handout's terms."
+    if not summary:
+        return [Doubt(kind="purpose_missing", text=ask)]
+    text = " ".join(statement.text for statement in summary).replace(spec.function, "")
+    # "Evaluates equation (3)" has no word on the topic, and none off it.
+    other_words = pattern(CITATION, NAME.pattern, "{filler}").sub("", text)
+    if says(vocabulary().functions[spec.function].topic, text) or not re.search(r"[^\W\d]{3}", other_words):
         return []
-    text = " ".join(passage.text for passage in statement)
+    is_of_the_lab = says("{lab_word}", text)
+    kind = "purpose_unrecognised" if is_of_the_lab else "purpose_off_topic"
+    return [Doubt(kind=kind, text=ask, statement=summary[0], seems_wrong=not is_of_the_lab)]
+
+
+def _equations(spec: Specification, summary: list[Statement]) -> list[Doubt]:
+    known = vocabulary().functions[spec.function]
+    wanted = ", ".join(f"({number})" for number in known.equations)
+    here, anywhere = cited(summary), cited(spec.statements)
+    statement = next((s for s in summary if cited([s])), summary[0] if summary else None)
+    foreign = here - set(known.equations) - known.related
+    if foreign and not here >= set(known.equations):
+        text = f"Cite {wanted} of the handout. {spec.function} does not rest on ({min(foreign)})."
+        return [Doubt(kind="equation_wrong", text=text, statement=statement)]
+    if any(numbers <= (here or anywhere) for numbers in known.enough):
+        return []
+    ask = f"Cite the handout's equations by number: {wanted}."
+    words = " ".join(statement.text for statement in summary)
     # run_em and estimate_order have no equation of their own, so naming their steps may be enough.
-    by_reference = spec.function in ("run_em", "estimate_order") and len(set(NAME.findall(text))) > 1
-    from_the_book = re.search(r"\b12\.\d+", text)
-    in_another_form = any(re.search(rf"(?<![\w.-]){number}(?!\w|\.\d)", text) for number in full)
-    uncertain = bool(anywhere & full or in_another_form or from_the_book or (by_reference and not anywhere))
-    return [
-        Gap(
-            line=line,
-            text=f"Cite {wanted}"
-            + f", not only {_listed(anywhere)}." * bool(anywhere)
-            + "." * (not anywhere),
-            is_certain=not uncertain,
-        )
-    ]
+    names_its_steps = spec.function in ("run_em", "estimate_order") and len(set(NAME.findall(words))) > 1
+    numbers = "|".join(map(str, known.equations))
+    in_another_form = re.search(rf"(?<![\w.-])({numbers})(?!\w|\.\d)|\b12\.\d", words)
+    if names_its_steps or in_another_form or anywhere >= set(known.equations):
+        return [Doubt(kind="equation_unrecognised", text=ask, statement=statement, seems_wrong=False)]
+    return [Doubt(kind="equation_missing", text=ask, statement=statement)]

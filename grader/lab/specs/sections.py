@@ -1,135 +1,155 @@
 """Divides a document among the seven functions."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
+from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import PurePosixPath
 
-from grader.documents.blocks import Block
-from grader.documents.markdown import blocks
+from grader.documents.blocks import Block, Document
 from grader.lab.functions import FUNCTIONS
-from grader.lab.specs.labels import split_label
-from grader.lab.specs.models import Passage, Specification
-from grader.lab.specs.passages import OPENING, passages
+from grader.lab.specs.labels import split_label, with_tables_labelled
+from grader.lab.specs.shapes import shapes_in
+from grader.lab.specs.vocabulary import says, vocabulary
 
 NAME = re.compile(rf"(?<![\w.])({'|'.join(FUNCTIONS)})(?!\w)")
-TITLES = {
-    "e_step": r"\be[ _-]?step\b|expectation step",
-    "m_step": r"\bm[ _-]?step\b|maximi[sz]ation step",
-    "log_likelihood": r"\blog[ _-]?likelihood\b",
-    "run_em": r"\brun[ _-]?em\b|\bem (loop|driver)\b",
-    "mdl": r"\bmdl\b|description length",
-    "merge_closest": r"\bmerg(e|ing)",
-    "estimate_order": r"\bestimate[ _-]?order\b|order (estimation|search|selection)",
-}
-MAX_BLOCKS = 5000
-Owned = Iterator[tuple[list[str], Block]]  # each block, with the functions that it is about
+LEAD_IN = (
+    r"\W*(?i:(?:(?:function|feature|card|spec\w*|def|name|routine|for|of|[A-Z]?\d+|[a-g](?=[.)]))\b\W*){0,4})"
+)
+# A function's name at the start of a block, perhaps after a number or a word such as "Function".
+OPENING = re.compile(rf"{LEAD_IN}({'|'.join(FUNCTIONS)})(?!\w)(?P<call>\s*\([^()]*\))?(?P<rest>.*)")
+NEXT_ITEM = re.compile(r"(?i)\W*(D ?\d{1,2}|deliverables? \d+|step (7|8|9|1\d))\b(?![.,]\d| plot)")
+IN_TEXT = 99  # the level of a section that has no heading
 
 
-def read_document(file: str, text: str) -> tuple[list[Specification], list[Passage]]:
-    """The specifications in a document, and the text that belongs to none of them."""
-    owned: dict[str, list[Block]] = {}
-    for names, block in _divide(file, list(islice(blocks(text), MAX_BLOCKS))):
-        for name in names or [""]:
-            owned.setdefault(name, []).append(block)
-    shared = passages(owned.pop("", []), "")
-    return [
-        Specification(function=name, file=file, line=own[0].line, passages=passages(own, name))
-        for name, own in owned.items()
-    ], shared
+@dataclass
+class Section:
+    functions: list[str]  # none, for text that they share
+    level: int = IN_TEXT
+    blocks: list[Block] = field(default_factory=list)
+    has_shapes: bool = False
 
 
-def _divide(file: str, found: list[Block]) -> Owned:
-    headings = [block.text for block in found if block.kind == "heading"]
-    by_name = len({name for heading in headings for name in _named(heading)}) > 1
-    if by_name or len({name for heading in headings for name in _titled(heading)}) > 3:
-        return _by_heading(found, by_name)
-    in_file_name = _titled(PurePosixPath(file).stem.replace("_", " "))
-    signatures = {match[1] for block in found if (match := OPENING.match(block.text)) and match["call"]}
-    if len(in_file_name) == 1 and len(signatures) < 2:
-        return ((in_file_name, block) for block in found)
-    return _by_opening(found)
+def sections(document: Document) -> list[Section]:
+    """A function may have several: a report also names it among its checks and its answers."""
+    blocks = list(with_tables_labelled(_with_blanks(document.blocks)))
+    named = {name for block in blocks for name in _announced(block)}
+    in_file_name = _titled(PurePosixPath(document.file).stem.replace("_", " "))
+    if len(in_file_name) == 1 and len(named) < 3 and not any(block.region for block in blocks):
+        return [Section(in_file_name, blocks=blocks)]
+    divider = _Divider(named)
+    for block in blocks:
+        divider.add(block)
+    return divider.sections
 
 
-def _by_heading(found: list[Block], by_name: bool) -> Owned:
-    current: list[str] = []
-    level = 0
-    for block in found:
-        if block.kind == "heading" and (_is_new(block, current, level) or not split_label(block)[0]):
-            named = _named(block.text)
-            names = named or _titled(block.text)[:1] * (not by_name or block.level == level)
-            if named or (names and (not current or block.level <= level)):
-                current, level = names, block.level
-            elif block.level <= level:
-                current = []
-        elif block.kind == "heading" and block.level < level:
-            current = []
-        yield current, block
+class _Divider:
+    def __init__(self, named: set[str]) -> None:
+        self.named = named  # the functions whose sections need not be recognised by a title
+        self.shared = self.current = Section([])
+        self.sections = [self.shared]
+        self.specified: set[str] = set()  # the functions that have had a section of some substance
+        self.part: Block | None = None  # a heading such as "Invariants", with each function in turn below it
 
-
-def _by_opening(found: list[Block]) -> Owned:
-    current: list[str] = []
-    seen: Counter[str] = Counter()
-    part = None  # a heading such as "Invariants", under which each function may come up in turn
-    for block in found:
+    def add(self, block: Block) -> None:
         if block.kind == "heading":
-            part = block if split_label(block)[0] and not _named(block.text) else None
-            if not part or len(seen) > 3:
-                current = _named(block.text) or _titled(block.text)[:1]
-        elif part and (opening := OPENING.match(block.text)):
-            current = [opening[1]]
-            yield current, Block(block.line, part.text, "paragraph", emphasis=part.text)
-        elif name := _opens(block, seen, current):
-            current = [name]
-        seen.update(current)
-        yield current, block
+            self._heading(block)
+        elif self.part and (opening := OPENING.match(block.text)):
+            earlier = [section for section in self.sections if section.functions == [opening[1]]]
+            self.current = earlier[-1] if earlier else self._open([opening[1]])
+            self.current.blocks.append(self.part)
+        elif name := self._opened_by(block):
+            self._open([name])
+        elif NEXT_ITEM.match(block.text):
+            self.current = self.shared
+        self.current.blocks.append(block)
+        if not self.current.has_shapes and shapes_in(block.text):
+            self.current.has_shapes = True
+            self.specified.update(self.current.functions)
+
+    def _open(self, functions: list[str], level: int = IN_TEXT) -> Section:
+        self.current = Section(functions, level)
+        self.sections.append(self.current)
+        return self.current
+
+    def _heading(self, block: Block) -> None:
+        names = _named(block.text)
+        is_below = block.level > self.current.level
+        is_label = split_label(block)[0] is not None
+        titles = [name for name in _titled(block.text) if name not in self.named][:1]
+        if names and names != self.current.functions and not (is_below and self.specified >= set(names)):
+            earlier = [section for section in self.sections if section.functions == names]
+            if self.part and block.level > self.part.level:
+                self.current = earlier[-1] if earlier else self._open(names, block.level)
+                self.current.blocks.append(self.part)
+            else:
+                self.part = None
+                self._open(names, block.level)
+        elif names and self.current.level == IN_TEXT:
+            self.current.level = block.level
+        elif is_label:
+            is_above = block.level < self.current.level < IN_TEXT
+            if self.part or is_above or self.current is self.shared:
+                self.current, self.part = self.shared, block
+        elif titles and not (is_below and self.current.has_shapes):
+            self.part = None
+            self._open(titles, block.level)
+        elif NEXT_ITEM.match(block.text) and not names or not (is_below or names):
+            self.current, self.part = self.shared, None
+
+    def _opened_by(self, block: Block) -> str | None:
+        """The function whose section starts with this block, which is no heading."""
+        is_headed = self.current.level < IN_TEXT
+        if opening := OPENING.match(block.text):
+            name = opening[1]
+            is_title = not opening["rest"].strip(" :.=-|") or "Y" in (opening["call"] or "")
+            if name in self.current.functions:
+                return None
+            if name not in self.specified and (is_title or not is_headed):
+                is_in_passing = block.kind == "line" and not is_title and opening["rest"][0] not in ":."
+                return None if is_in_passing and self.current.functions else name
+            if self.current is self.shared or (is_title and block.kind == "paragraph" and not is_headed):
+                return name
+        if is_headed or block.kind in ("line", "row") or split_label(block)[0]:
+            return None
+        first_sentence = re.split(r"(?<=[a-z)])[.:] ", block.text)[0][:140]
+        names = NAME.findall(first_sentence) or re.findall(rf"{NAME.pattern}\(Y\b", block.text[:140])
+        if not names and len(first_sentence) < 60:
+            names = [name for name in _titled(first_sentence[:30]) if name not in self.named]
+        fresh = [name for name in names if name not in self.specified]
+        if fresh and len(set(fresh)) < 3 and names[0] not in self.current.functions:
+            return str(fresh[0]) if block.kind == "paragraph" or block.emphasis else None
+        return None
 
 
-def _is_new(heading: Block, current: list[str], level: int) -> bool:
-    """`Objective: log_likelihood` opens a section, though it reads like a label."""
-    names = _named(heading.text)
-    return bool(names) and names != current and (not current or heading.level <= level)
+def _with_blanks(blocks: list[Block]) -> list[Block]:
+    """A heading with nothing under it gets an empty block."""
+    filled = []
+    for block, below in zip_longest(blocks, blocks[1:]):
+        if block.text:
+            filled.append(block)
+        if block.kind == "heading" and (
+            not below or (below.kind == "heading" and below.level <= block.level)
+        ):
+            filled.append(block._replace(text="", kind="paragraph", emphasis=""))
+    return filled
+
+
+def _announced(block: Block) -> list[str]:
+    if block.kind == "heading":
+        return _named(block.text)
+    opening = OPENING.match(block.text)
+    return [opening[1]] if opening and (opening["call"] or opening["rest"][:1] in ":.") else []
 
 
 def _named(heading: str) -> list[str]:
     """`mdl (uses log_likelihood)` is about mdl; `log_likelihood and mdl` is about both."""
     names = list(dict.fromkeys(NAME.findall(heading)))
-    return (
-        names
-        if re.search(rf"{NAME.pattern}(\(\))?(,| and| &| /) {NAME.pattern}", heading) and "->" not in heading
-        else names[:1]
-    )
+    is_list = re.search(rf"{NAME.pattern}(\(\))?(,| and| &| /) {NAME.pattern}", heading)
+    return names if is_list and "->" not in heading else names[:1]
 
 
 def _titled(heading: str) -> list[str]:
-    if re.match(r"(part|lab)\b", heading, re.IGNORECASE) and not NAME.search(heading):
+    """The functions that a title in other words may mean, the later ones first."""
+    if says(r"^(part|lab)\b|specifications", heading):
         return []
-    return [name for name, pattern in reversed(TITLES.items()) if re.search(pattern, heading, re.IGNORECASE)]
-
-
-def _opens(block: Block, seen: Counter[str], current: list[str]) -> str | None:
-    """The function whose specification starts here, in a document that has no heading for each."""
-    if opening := OPENING.match(block.text):
-        stands_alone = not opening["rest"].strip(" :.=-") or "Y" in (opening["call"] or "")
-        is_new = seen[opening[1]] < 2
-        if (stands_alone and block.kind in ("paragraph", "heading")) or (
-            is_new
-            and (stands_alone or block.kind != "line" or not current or opening["rest"].startswith(":"))
-        ):
-            return opening[1]
-    if block.kind in ("paragraph", "item") and not split_label(block)[0]:
-        sentence = re.split(r"(?<=[a-z)])[.:] ", block.text)[0]
-        names = NAME.findall(sentence[:140]) or [
-            name for name in FUNCTIONS if name in sentence.lower()[:30] and len(sentence) < 60
-        ]
-        names = names or re.findall(rf"{NAME.pattern}\(Y\b", block.text[:140])
-        fresh = [name for name in names if name not in seen]
-        if (
-            fresh
-            and len(set(fresh)) < 3
-            and (block.kind == "paragraph" or block.emphasis)
-            and not set(current) & set(names[:1])
-        ):
-            return str(fresh[0])
-    return None
+    return [name for name, words in reversed(vocabulary().functions.items()) if says(words.title, heading)]

@@ -20,7 +20,11 @@ MEMBER = r"(?:component|cluster|class|gaussian)"
 DIM = f"({DIMENSION})"
 NEXT = rf"(?:\s?[, ]\s?{DIM})?"
 VECTORS = "(?:vectors|samples|points|observations|rows|means|centers|centres)"
-NUMBERS = "(?:entries|values|numbers|floats|elements|weights|priors|probabilities|proportions|scalars|reals)"
+NUMBERS = (
+    "(?:entries|values|numbers|floats|elements|scalars|reals"
+    "|weights|priors|probabilities|proportions|fractions|frequencies|shares|masses|coefficients)"
+)
+LENGTH = r"(?:length|len|sizes?|shapes?|dimensions|(?:vector|list|array) of|R\^)"
 EACH = "(?:per|for each|for every)"
 # Earlier forms win where two overlap. In a template, a digit is a group and a letter is itself.
 FORMS = [
@@ -32,8 +36,8 @@ FORMS = [
     (rf"{ONE} {THINGS}(p)-(?:dim|vector)", "12"),
     (rf"row {EACH} (?:sample|point|observation)[^.;]{{0,30}}column {EACH} {MEMBER}", "NM"),
     (rf"(?<![\w)]){DIM}{TIMES}{DIM}(?:{TIMES}{DIM})?(?!\w)", "123"),
-    (rf"[(\[{{]\s?{DIM}{NEXT}{NEXT}\s?,?\s?[)\]}}](?!\s?/)", "123"),
-    (rf"(?:length|len|size|shape|(?:vector|list|array) of|R\^)[ =:-]{{0,3}}(?:of |is )?\(?{DIM}(?!\w)", "1"),
+    (rf"[(\[{{]\s?{DIM}{NEXT}{NEXT}\s?,?\s?[)\]}}](?!\s?/ ?\w\b)", "123"),
+    (rf"{LENGTH}[ =:-]{{0,3}}(?:of |is )?\(?{DIM}(?!\w)", "1"),
     (rf"{ONE}[ -](?:vector|long|element|entry|dim)", "1"),
     (rf"{ONE} {THINGS}{NUMBERS}\b", "1"),
     (rf"[:|] ?{DIM},? ?(?:\||$)", "1"),
@@ -51,7 +55,8 @@ class Found(NamedTuple):
 
 
 def show(shape: Shape) -> str:
-    return f"({', '.join(shape)}{',' * (len(shape) == 1)})".replace("M0", "max_order")
+    inside = f"{shape[0]}," if len(shape) == 1 else ", ".join(shape)
+    return f"({inside})".replace("M0", "max_order")
 
 
 @lru_cache(4096)
