@@ -35,10 +35,6 @@ def write_worked_solution(out: Path, source: Path | int) -> None:
     write_solution(out, source)
 
 
-def backdrops() -> dict[str, Any]:
-    return dict(Key({"handout": _public("handout")}).handout["backdrops"])
-
-
 @cache
 def _public(part: str) -> bytes:
     """Built once for each version of the code, and kept in the user's cache."""

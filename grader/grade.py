@@ -2,58 +2,105 @@
 
 import numpy as np
 
-from grader.intake.submission import Submission
+from grader.intake.submission import CODE, REPORTS, Submission
 from grader.judging.judge import Judge
 from grader.judging.key import Key
 from grader.judging.student import Student
-from grader.lab import functions as lab
-from grader.lab.curves import student_curves
+from grader.lab import own_data
 from grader.lab.data_file import data_check
 from grader.lab.explain import check_results
+from grader.lab.functions import BUILT_ON, FUNCTIONS, MODULE
+from grader.lab.graded import Graded
+from grader.lab.handout import Handout, handout_of
 from grader.lab.notes import loading_notes, syntax_check
+from grader.lab.own_data import OwnData
+from grader.lab.own_results import gather_evidence, is_right
+from grader.lab.points import check_points, scaled_points, with_pdf_decided
+from grader.lab.report.checks import Basis, pdf_checks, students_words
+from grader.lab.report.costs import count_printed
+from grader.lab.report.reading import NoReport, Report, read_report
 from grader.lab.rules import LabRules
+from grader.lab.specs.check import spec_checks
 from grader.lab.specs.facts import code_facts
-from grader.result import CheckResult, Graded, Result
+from grader.result import CheckResult, Result
 from grader.sandbox.launcher import Client
 from grader.sandbox.program import Program
 from grader.settings import Settings
 
+MAX_INTAKE_NOTES = 50
+NO_CODE = "No code was handed in. Upload your .py files beside the PDF."
 
+
+@np.errstate(all="ignore")  # students' numbers may be anything
 def grade(
     submission: Submission, key: Key, settings: Settings, client: Client, only: str | None = None
 ) -> Graded:
     """`only` limits the result to one function and its specification."""
+    settings = with_pdf_decided(settings, has_report(submission))
     if submission.refusal:
-        return ungraded(submission, settings, f"The files were refused: {submission.refusal}.")
-    functions = (only,) if only else lab.FUNCTIONS
-    with np.errstate(all="ignore"):  # students' numbers may be anything
-        with Program(client, submission, lab.MODULE, lab.FUNCTIONS, settings.limits) as program:
-            rules = LabRules(settings.tolerances)
-            judge = Judge(Student(program, rules, settings.limits), submission, key, rules)
-            for function in (*lab.BUILT_ON[only], only) if only else functions:
-                judge.judge(function)
-            checks = [
-                c
-                for name in functions
-                for c in check_results(judge, name, settings.points[name], settings.tolerances)
-            ]
-        checks = syntax_check(submission, program.outline) + checks
-
-        from grader.lab.specs.check import spec_checks  # late, so that it can load while student code runs
-
-        checks += spec_checks(
-            submission, program.outline, code_facts(judge), functions, settings.points["spec"]
+        return ungraded(
+            submission, settings, f"The files were refused: {submission.refusal}.", submission.can_retry
         )
-        checks += [] if only else data_check(submission, key.handout)
-        notes = submission.notes[:50] + loading_notes(submission, judge.student)
-        result = Result(submission.id, checks, notes=notes, files=sorted(submission.files))
-        return Graded(result, student_curves(judge, settings.tolerances))
+    functions = (only,) if only else FUNCTIONS
+    points, handout = scaled_points(settings), handout_of(key)
+    report = read_report(submission, client, settings.limits)
+    data = None if only else _own_data(submission, report, handout, client, settings)
+
+    with Program(client, submission, MODULE, FUNCTIONS, settings.limits) as program:
+        rules = LabRules(settings.tolerances)
+        judge = Judge(Student(program, rules, settings.limits), submission, key, rules)
+        for function in (*BUILT_ON[only], only) if only else FUNCTIONS:
+            judge.judge(function)
+        checks = syntax_check(submission, program.outline)
+        for function in functions:
+            if function in points:
+                checks += check_results(judge, function, points[function], settings.tolerances)
+        evidence = gather_evidence(judge, handout, data.data if data else None)
+    if has_report(submission) and not submission.of_this_lab(CODE):
+        for check in checks:
+            if check.status == "failed":
+                check.message = NO_CODE
+
+    if "spec" in points:
+        pdf = report.specifications if isinstance(report, Report) else None
+        checks += spec_checks(submission, program.outline, code_facts(judge), functions, points["spec"], pdf)
+    if settings.parts["pdf"] and not only:
+        faulty = {name for name in ("run_em", "estimate_order") if not is_right(judge, name)}
+        checks += pdf_checks(report, Basis(evidence, handout.truth, faulty), points)
+    if not only:
+        checks += data_check(submission, handout)
+
+    notes = submission.notes[:MAX_INTAKE_NOTES] + loading_notes(submission, judge.student)
+    graded = Graded(Result(submission.id, checks, notes=notes, files=sorted(submission.files)), evidence)
+    graded.data_origin = data.origin if data else ""
+    if isinstance(report, Report):
+        graded.report_file, graded.texts = report.file, students_words(report)
+    return graded
 
 
-def ungraded(submission: Submission, settings: Settings, reason: str) -> Graded:
+def has_report(submission: Submission) -> bool:
+    return bool(submission.of_this_lab(REPORTS))
+
+
+def _own_data(
+    submission: Submission, report: Report | NoReport, handout: Handout, client: Client, settings: Settings
+) -> OwnData | None:
+    """The scripts are run only for the sake of a report. A data file may have been rounded, so they outrank it."""
+    in_file = own_data.from_files(submission, handout)
+    if isinstance(report, NoReport) or (in_file and in_file.data.reading):
+        return in_file
+    return (
+        own_data.from_scripts(submission, handout, client, settings.limits)
+        or in_file
+        or own_data.from_report(handout, lambda costs: count_printed(report.blocks, costs))
+    )
+
+
+def ungraded(submission: Submission, settings: Settings, reason: str, can_retry: bool = False) -> Graded:
     """A result that holds back every point for a person, with the reason."""
-    points = sum(lab.max_points(settings.points).values())
+    points = sum(check_points(with_pdf_decided(settings, has_report(submission))).values())
     check = CheckResult(
         "submission.files", "submission", "The submission can be graded", "review", points, reason
     )
-    return Graded(Result(submission.id, [check], files=sorted(submission.files)), {})
+    check.can_retry = can_retry
+    return Graded(Result(submission.id, [check], files=sorted(submission.files)))

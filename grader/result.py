@@ -3,11 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-FORMAT = 1
+FORMAT = 1  # of result.json, to which fields have only been added
 Status = Literal["passed", "failed", "carried", "blocked", "review", "marked"]
 PRECEDENCE: list[Status] = ["failed", "review", "blocked", "marked", "carried", "passed"]
 EARNS_POINTS: tuple[Status, ...] = ("passed", "carried")
-Curves = dict[str, list[list[list[float]]]]  # for each plot, lines of [x, y] points
 
 
 @dataclass
@@ -96,7 +95,14 @@ class CheckResult:
     @property
     def seems_wrong(self) -> bool:
         """It is in review, and the grader would not give it every point."""
-        return self.status == "review" and self.suggested is not None and self.suggested < self.max_points
+        if self.status != "review" or self.suggested is None:
+            return False
+        return self.suggested < self.max_points or not self.max_points
+
+    @property
+    def is_open(self) -> bool:
+        """A person has to decide it. Whether a deliverable is there is decided with its points."""
+        return self.status == "review" and bool(self.max_points or not self.in_pdf)
 
     @property
     def is_problem(self) -> bool:
@@ -137,6 +143,11 @@ class Result:
         earned = sum(item.points for item in self.checks) + sum(item.points for item in self.adjustments)
         self.score = round(max(earned, 0.0), 4)
 
+    @property
+    def likely_score(self) -> float:
+        """If a person accepted every suggestion."""
+        return self.score + sum(check.suggested or 0 for check in self.with_status("review"))
+
     def with_status(self, *statuses: Status) -> list[CheckResult]:
         return [check for check in self.checks if check.status in statuses]
 
@@ -145,14 +156,6 @@ class Result:
         """What is not right, in the order in which to fix it."""
         checks = [*self.with_status("failed"), *self.with_status("review"), *self.with_status("blocked")]
         return [check for check in checks if check.is_problem]
-
-
-@dataclass
-class Graded:
-    """The machine's verdict, before any person's marks, with what is needed to draw its report again."""
-
-    result: Result
-    curves: Curves
 
 
 def to_json(record: object, indent: int | None = 1) -> bytes:

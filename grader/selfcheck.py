@@ -1,24 +1,25 @@
 """`grader check`: one submission against the public key. The student template's tests use it too."""
 
 import os
-import threading
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 
-from grader.answers import backdrops, public_key
+from grader.answers import public_key
 from grader.errors import GraderError
 from grader.files import refuse_foreign, write_atomically
-from grader.grade import grade
+from grader.grade import grade, has_report
 from grader.intake.collect import read_path
-from grader.lab.functions import max_points
-from grader.result import Graded, Result, to_json
+from grader.lab.graded import Graded
+from grader.lab.points import check_points, with_pdf
+from grader.result import Result, to_json
 from grader.sandbox.launcher import Sandbox
 from grader.settings import Settings, load_settings
 
+REMINDER = "There is no PDF here. Put your report beside the code to have it checked too, and upload both."
+
 
 def check_ids() -> list[str]:
-    return list(max_points(load_settings().points))
+    return list(check_points(with_pdf(load_settings(), False)))
 
 
 def check(path: Path) -> Result:
@@ -34,10 +35,14 @@ def grade_path(
     if submission.refusal:
         raise GraderError(f"Cannot grade {path}: {submission.refusal}.")
     key = public_key()
-    # The validator loads while the judge would otherwise wait for student code.
-    threading.Thread(target=import_module, args=["grader.lab.specs.check"]).start()
     _ = sandbox.layers  # an interpreter that cannot start is reported here, with its reason
-    return grade(submission, key, settings, sandbox.client, only)
+    if has_report(submission):
+        return grade(submission, key, settings, sandbox.client, only)
+    # The code is checked long before the report is written, and a repository need not hold that.
+    graded = grade(submission, key, with_pdf(settings, False), sandbox.client, only)
+    if settings.parts.get("pdf") != 0 and not only:
+        graded.result.notes.insert(0, REMINDER)
+    return graded
 
 
 def write_outputs(graded: Graded, path: Path, out: Path, echo: Callable[[str], None]) -> None:
@@ -46,7 +51,7 @@ def write_outputs(graded: Graded, path: Path, out: Path, echo: Callable[[str], N
 
     result = graded.result
     outputs: dict[str, tuple[str, str | bytes]] = {
-        "report.html": (SIGNATURE, render_report(result, graded.curves, backdrops())),
+        "report.html": (SIGNATURE, render_report(graded)),
         "result.json": ('"max_score"', to_json(result)),
         "junit.xml": ('<testsuite name="lab6"', ci.junit(result)),
     }

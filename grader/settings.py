@@ -14,7 +14,7 @@ from grader.files import decode
 from grader.installation import COURSE_SETTINGS
 
 OPEN_TABLES = {"hand_marked", "late.extensions"}
-UNSET_BY_DEFAULT = {"late.due"}
+UNSET_BY_DEFAULT = {"late.due", "parts.code", "parts.spec", "parts.pdf"}
 
 
 @dataclass(frozen=True)
@@ -68,9 +68,10 @@ class Settings:
     late: Late
     hand_marked: dict[str, float]
     points: dict[str, dict[str, float]]
+    parts: dict[str, float]
 
     def __post_init__(self) -> None:
-        for table in [self.hand_marked, *self.points.values()]:
+        for table in [self.hand_marked, self.parts, *self.points.values()]:
             for name, points in table.items():
                 if not (isfinite(points) and points >= 0):
                     raise ValueError(f"the points for {name} must be 0 or more")

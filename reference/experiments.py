@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reference import lab6
+from grader.lab.experiments import ITERATIONS as ITERATIONS
+from grader.lab.experiments import MAX_ORDER as MAX_ORDER
+from grader.lab.experiments import starting_means as _starting_means
+from reference import data, lab6
 from reference.lab6 import Array, Mixture, Search
-
-ITERATIONS = 20
-MAX_ORDER = 9
 
 
 class Fit(NamedTuple):
@@ -17,11 +17,7 @@ class Fit(NamedTuple):
 
 
 def starting_means(Y: Array) -> dict[str, Array]:
-    """The start of Step 8, then the five of Step 9."""
-    starts = {"Step 8": Y[:3]}
-    for s in range(5):
-        starts[f"s = {s}"] = Y[np.random.default_rng(s).choice(len(Y), size=3, replace=False)]
-    return starts
+    return _starting_means(Y, len(data.TRUE_WEIGHTS))
 
 
 def fit(Y: Array, start: Mixture, iterations: int = ITERATIONS) -> Fit:

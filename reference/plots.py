@@ -1,4 +1,4 @@
-"""The handout's plots, drawn on given axes. Reports and the worked solution share them."""
+"""The handout's plots, for the worked solution."""
 
 import io
 import re
@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from numpy.typing import NDArray
 
-from grader.lab.curves import ellipse_points
+from grader.lab.plots import ellipse_points
 from reference.experiments import Fit
 from reference.lab6 import Array, Mixture
 

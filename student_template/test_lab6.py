@@ -16,7 +16,7 @@ def results():
 @pytest.mark.parametrize("check_id", check_ids())
 def test_check(results, check_id):
     result = results[check_id]
-    if result.status == "review":
+    if result.status == "review" and not (result.seems_wrong and result.is_problem):
         pytest.skip(f"A person will decide: {details(result)}")
-    if result.status in ("failed", "blocked"):
+    if result.is_problem:
         pytest.fail(details(result), pytrace=False)

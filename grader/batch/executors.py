@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
@@ -17,7 +17,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from grader.errors import GraderError
 from grader.installation import source_digest
 from grader.intake.submission import Submission
-from grader.result import Graded, to_json
+from grader.lab.graded import Graded
+from grader.result import to_json
 from grader.sandbox.launcher import Client, Sandbox
 from grader.settings import Settings
 
@@ -76,7 +77,7 @@ def _grade(submission: Submission, key: "Key", settings: Settings, client: Clien
 
 
 @contextmanager
-def _local(first: Iterable[Submission], seed: int, settings: Settings, options: Options) -> Iterator[Pool]:
+def _local(first: list[Submission], seed: int, settings: Settings, options: Options) -> Iterator[Pool]:
     with Sandbox(options.python, options.confine) as sandbox:
         from grader.answers import private_key
         from grader.sandbox.program import modules_to_warm
@@ -87,10 +88,14 @@ def _local(first: Iterable[Submission], seed: int, settings: Settings, options: 
         if options.confine:
             sandbox.require_confinement()
         # Loaded before the fork, so that the workers share them.
-        import grader.grade
-        import grader.lab.specs.check  # noqa: F401
+        from grader.grade import has_report
+        from grader.lab.handout import handout_of
+        from grader.sandbox.pdf import READER
 
-        _ = key.mistakes, key.handout, sandbox.layers
+        if any(map(has_report, first)):
+            sandbox.client.for_documents().preload([READER])
+
+        _ = key.mistakes, handout_of(key), sandbox.layers
         gc.freeze()
         jobs = options.jobs or (
             len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

@@ -14,7 +14,7 @@ from grader.marking.sheet import OpenItem, open_items
 from grader.result import EARNS_POINTS, Result
 from grader.tables import as_csv
 
-COLUMNS = (*FUNCTIONS, "spec", "hand")
+COLUMNS = (*FUNCTIONS, "spec", "hand", "pdf")
 
 
 class Row(NamedTuple):

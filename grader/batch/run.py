@@ -4,9 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from grader.batch.executors import Options, grade_all
 from grader.batch.overview import Overview
@@ -15,15 +13,16 @@ from grader.feedback.html import render_report
 from grader.feedback.summary import points
 from grader.files import write_atomically
 from grader.installation import installed_packages, require_reference, source_digest
-from grader.intake.submission import Submission
-from grader.lab.functions import max_points
+from grader.intake.submission import REPORTS, Submission
+from grader.lab.graded import Graded
+from grader.lab.points import check_points, with_pdf
 from grader.lms.downloads import Download, HandIn, open_download
 from grader.lms.exports import import_file, write_feedback_zip
 from grader.lms.matching import Match, Matcher
 from grader.lms.roster import Roster
 from grader.marking.late import LatePolicy
 from grader.marking.sheet import ROSTER, OpenItem, add_rows, apply_marks, doubts, read_marks
-from grader.result import Graded, Result
+from grader.result import Result
 from grader.settings import Settings
 from grader.tables import for_excel
 
@@ -44,9 +43,33 @@ def run_batch(
     require_reference("grader batch")
     with ExitStack() as stack:
         download = open_download(source, out.resolve(), stack)
-        batch = Batch(download, stack.enter_context(open_store(out)), settings, roster, options, progress)
+        store = stack.enter_context(open_store(out))
+        settings, remark = _settle_pdf(settings, store, download)
+        batch = Batch(download, store, settings, roster, options, progress)
+        batch.overview.remarks.append(remark)
         batch.grade(regrade)
         return batch.finish()
+
+
+def _settle_pdf(settings: Settings, store: Store, download: Download) -> tuple[Settings, str]:
+    """The maximum must not change under a marker, so a folder keeps to what its first run decided."""
+    if "pdf" in settings.parts:
+        is_marked, reason = bool(settings.parts["pdf"]), "as the settings say"
+    elif store.state.marks_pdf is not None:
+        is_marked, reason = store.state.marks_pdf, "as in this folder's earlier runs"
+    elif settings.hand_marked:
+        is_marked, reason = False, "since the settings have hand-marked items"
+    else:
+        count = sum(bool(hand_in.read().of_this_lab(REPORTS)) for hand_in in download.hand_ins)
+        is_marked = 2 * count > len(download.hand_ins)
+        reason = f"since {count} of {len(download.hand_ins)} submissions have one"
+    if store.state.marks_pdf != is_marked:
+        store.state.marks_pdf = is_marked
+        store.save_state()
+    settings = with_pdf(settings, is_marked)
+    if is_marked:
+        return settings, f"The PDF is marked, for {points(settings.parts['pdf'])} points, {reason}."
+    return settings, f"The PDF is not marked, {reason}. To mark it, set pdf = 50 under [parts]."
 
 
 def _stamp(*ingredients: object) -> str:
@@ -77,16 +100,14 @@ class Batch:
         }
         matcher = Matcher(roster, download) if roster else None
         self.matches = matcher.match_all(assigned) if matcher else dict.fromkeys(self.hand_ins, Match([]))
-        self.overview = Overview(
-            sum(max_points(settings.points).values()) + sum(settings.hand_marked.values())
-        )
+        self.overview = Overview(sum(check_points(settings).values()) + sum(settings.hand_marked.values()))
         self.late = LatePolicy(settings.late, self.overview.max_score, download, matcher)
         self.digests: dict[str, str] = {}
         self.graded_now = 0
         self._basis = _stamp(
             source_digest(),
             store.state.seed,
-            (settings.limits, settings.tolerances, settings.points),
+            (settings.limits, settings.tolerances, settings.points, settings.parts),
             (options.python, options.confine, installed_packages(options.python)),
         )
 
@@ -126,18 +147,12 @@ class Batch:
             else:
                 yield submission
 
-    @cached_property
-    def _backdrops(self) -> dict[str, Any]:
-        from grader.answers import backdrops
-
-        return backdrops()
-
     def _publish(self, graded: Graded) -> Result:
         hand_in = self.hand_ins[graded.result.submission]
         lateness = self.late.assess(hand_in, self.matches[hand_in.id].people)
         result = apply_marks(graded.result, self.marks.get(hand_in.id, []), self.settings, lateness)
         result = replace(result, name=self._name(hand_in), stamp=self._stamps(hand_in.id)[1])
-        self.store.publish(result, render_report(result, graded.curves, self._backdrops))
+        self.store.publish(result, render_report(replace(graded, result=result)))
         return result
 
     def _record(self, result: Result) -> None:

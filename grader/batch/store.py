@@ -14,8 +14,10 @@ from pydantic import TypeAdapter, ValidationError
 
 from grader.errors import GraderError
 from grader.files import PARTIAL_SUFFIX, write_atomically
-from grader.result import FORMAT, Graded, Result, to_json
+from grader.lab.graded import Graded
+from grader.result import Result, to_json
 
+FORMAT = 2
 T = TypeVar("T")
 HARMLESS = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
@@ -28,6 +30,7 @@ class State:
     files: dict[str, str] = field(default_factory=dict)  # each submission's digest, likewise
     marked_files: dict[str, str] = field(default_factory=dict)  # the digest that each mark was made for
     feedback_stamp: str = ""
+    marks_pdf: bool | None = None  # decided on the first run
 
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
@@ -73,6 +76,8 @@ class Store:
             )
         if state and state.format > FORMAT:
             raise GraderError(f"{out} was written by a newer grader. Upgrade this one.")
+        if state and state.format == 1:  # its maximum had no points for the PDF
+            state.format, state.marks_pdf = FORMAT, False
         self.state = state or State(secrets.randbits(63))
         for pattern in ("", ".grader/", ".grader/graded/", "submissions/*/"):
             for leftover in out.glob(f"{pattern}.*{PARTIAL_SUFFIX}"):

@@ -4,7 +4,7 @@ import re
 import statistics
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from grader.documents.blocks import Block, Kind
@@ -67,7 +67,9 @@ def _layout(pages: list[list[Line]], width: float) -> Layout:
     prose = [line for lines in pages for line in lines if line.is_prose]
     if not prose:
         return Layout(10, 1.2, None, (width, width))
-    body_size = Counter(round(line.size, 1) for line in prose).most_common(1)[0][0] or 1
+    sizes = Counter(round(line.size, 1) for line in prose)
+    # Listings and tables are set smaller than the text, and may outnumber it.
+    body_size = max(size for size, count in sizes.items() if 5 * count >= max(sizes.values())) or 1
     steps = [round((b.baseline - a.baseline) / a.size, 1) for a, b in zip(prose, prose[1:], strict=False)]
     usual = Counter(step for step in steps if 1 <= step <= 2.5)
     # Short paragraphs make their own spacing the commonest, so the least that is common counts.
@@ -112,16 +114,30 @@ def _continues(paragraph: Paragraph, line: Line, layout: Layout) -> bool:
     if not 0.5 < step < layout.line_pitch + 0.22:
         return False
     if len(paragraph.cells) > 1 and line.left > paragraph.cells[0][0].left + 3 * line.size:
-        return line.left > paragraph.cells[-1][0].left - 3 * line.size
+        return line.left > paragraph.cells[-1][0].left - 3 * line.size  # the last cell wraps
     edge = layout.right_edges[layout.column(last.left, last.right) != 0]
     had_room = last.right + (opening.right - opening.left) + 2.5 * line.size < edge
-    is_bold, was_bold = opening.style & BOLD, last.words[-1].style & BOLD
-    ends_sentence = last.words[-1].text.endswith((".", ":", "?", ";"))
-    opens_item = MARKER.fullmatch(opening.text) and (
-        ends_sentence or line.left < last.left - 2 or opening.text[-1] != ")"
-    )
-    is_new_style = abs(line.size - last.size) > 1.5 or (is_bold and not was_bold and ends_sentence)
-    return not (had_room or opens_item or is_new_style or (len(line.cells) > 1 and len(paragraph.cells) > 1))
+    is_next_row = len(line.cells) > 1 and len(paragraph.cells) > 1
+    return not (had_room or is_next_row or _opens_paragraph(paragraph, line))
+
+
+def _opens_paragraph(before: Paragraph, line: Line) -> bool:
+    """Even after a line that is full."""
+    last, opening = before.lines[-1], line.words[0]
+    if abs(line.size - last.size) > 1.5:
+        return True
+    if opening.text.endswith(":") and opening.style & last.words[0].style & FIXED_WIDTH:
+        return True  # a field of a listing
+    is_marker = bool(MARKER.fullmatch(opening.text))
+    is_bullet = is_marker and len(opening.text) == 1 and opening.text not in "-–*·"
+    if is_bullet or (is_marker and line.left < last.left - 2):
+        return True
+    # Unless a sentence has ended, "13." may end one, and "(6)" may be an equation's number.
+    if not last.words[-1].text.endswith((".", ":", "?", ";")):
+        return False
+    turns_emphatic = opening.style & ~last.words[-1].style & (BOLD | ITALIC)
+    is_indented = len(before.lines) > 1 and line.left > last.left + 0.6 * line.size
+    return bool(is_marker or turns_emphatic or is_indented)
 
 
 def _block(paragraph: Paragraph, page: int, layout: Layout) -> Block:
@@ -138,7 +154,9 @@ def _block(paragraph: Paragraph, page: int, layout: Layout) -> Block:
         text = _printed(words)
         return Block(0, text, "heading", round(2 * lines[0].size), text, region)
     kind: Kind = "paragraph"
-    if len(paragraph.cells) > 1 and (len(lines) == 1 or not lines[0].is_prose or len(lines[0].cells) > 1):
+    # Justified text in a narrow column has wide gaps too, but its next line starts at the margin.
+    is_running = len(lines) > 1 and lines[1].left <= lines[0].left + 1 and lines[1].is_prose
+    if len(paragraph.cells) > 1 and not is_running:
         kind = "row"
     elif MARKER.fullmatch(words[0].text) and len(words) > 1:
         kind = "item"
@@ -155,6 +173,8 @@ def _is_heading(paragraph: Paragraph, words: list[Word], layout: Layout) -> bool
     is_numbered = len(cells) == 2 and len(cells[0]) == 1 and re.search(r"\d", cells[0][0].text)
     if len(words) > MAX_HEADING_WORDS or (len(cells) > 1 and not is_numbered):
         return False
+    if len(words) > 7 and words[-1].text.endswith("."):
+        return False
     spelled = [word for word in words if re.search(r"[A-Za-z]{2}|[A-Z]\d", word.text)]
     is_larger = all(word.size > 1.12 * layout.body_size for word in spelled)
     return bool(spelled) and (is_larger or all(word.style & BOLD for word in spelled))
@@ -168,12 +188,12 @@ def _emphasis(words: list[Word]) -> str:
 
 
 def _printed(words: list[Word]) -> str:
-    """Words that were hyphenated at a line's end are made whole."""
-    return (
-        re.sub(r"(?<=[a-z])[\x02\xad] (?=[a-z])", "", text_of(words))
-        .replace("\x02 ", "-")
-        .replace("\x02", "-")
-    )
+    """pdfium marks a hyphen at a line's end. It stays only in a word that has others, such as log-sum-exp."""
+    text = text_of(words)
+    if "\x02" not in text:
+        return text
+    joined = text.replace("\x02 ", "\x02").split(" ")
+    return " ".join(word.replace("\x02", "" if re.fullmatch(r"[^\d-]+", word) else "-") for word in joined)
 
 
 def _box(block: Block) -> Region:
@@ -204,4 +224,6 @@ def _place_figure(ordered: list[Block], figure: Block, layout: Layout) -> None:
             return other.top > (own.top + own.bottom) / 2
         return column == 0
 
-    ordered.insert(next((n for n, block in enumerate(ordered) if follows(block)), len(ordered)), figure)
+    # Where the fewest blocks are on the wrong side of it, since a stray one may have been drawn at any time.
+    wrong_side = list(accumulate((1 if follows(block) else -1 for block in ordered), initial=0))
+    ordered.insert(len(ordered) - wrong_side[::-1].index(min(wrong_side)), figure)

@@ -11,9 +11,12 @@ from grader.sandbox.confined.pdf_terms import Graphic
 from grader.sandbox.pdf import Page
 
 MIN_WIDTH, MIN_HEIGHT = 50, 36  # in points; an icon or an inline formula is smaller
+MAX_MARKER = 8
+MAX_COLUMNS = 25
 TOUCHING = 3
 LABEL_REACH = 14  # how far outside a drawing its ticks' and axes' labels begin
-MIN_PARTS = 15
+MIN_PARTS, RICH_PARTS = 15, 150  # segments of curves and markers
+MAX_TEXT, MAX_TEXT_IN_RICH_DRAWING = 0.14, 0.3  # of its area
 MAX_DRAWINGS = 300
 WHOLE_PAGE = 0.75
 Boxes = NDArray[np.float64]
@@ -74,8 +77,10 @@ def _drawings(page: Page, lines: list[Line]) -> list[list[float]]:
     shapes = page.graphics[page.graphics[:, 4] != Graphic.IMAGE]
     shapes = shapes[~_is_backdrop(shapes, page, lines)]
     left, top, right, bottom, kind, parts = shapes.T
-    # A rule, a cell or a frame is thin or has few segments. A curve or a marker is neither.
-    is_drawn = (np.minimum(right - left, bottom - top) > 1) & ((parts > 5) | (kind == Graphic.FORM))
+    # A rule is thin, and a cell or a frame is large and has few segments. A curve or a marker is neither.
+    shorter, longer = np.sort([right - left, bottom - top], axis=0)
+    is_curve = (shorter > 1) & ((parts > 5) | (kind == Graphic.FORM))
+    is_drawn = is_curve | ((shorter > 0.9) & (longer < MAX_MARKER))
     found = []
     waiting = np.ones(len(shapes), bool)
     for _ in range(MAX_DRAWINGS):
@@ -85,8 +90,12 @@ def _drawings(page: Page, lines: list[Line]) -> list[list[float]]:
         members = _connected(shapes, waiting, int(seeds[0]))
         waiting &= ~members
         box = _bounds(shapes[members])
-        is_rich = parts[members & is_drawn].sum() >= MIN_PARTS
-        if is_rich and _is_large(box[None])[0] and not _is_mostly_text(box, lines):
+        # The corners of a table's borders are as small as markers, but stand in a few columns.
+        is_scattered = len(np.unique(left[members & is_drawn].round())) > MAX_COLUMNS
+        richness = parts[members & (is_drawn if is_scattered else is_curve)].sum()
+        # A listing in a frame with round corners has some curves too, but it is full of text.
+        most_text = MAX_TEXT_IN_RICH_DRAWING if richness >= RICH_PARTS else MAX_TEXT
+        if richness >= MIN_PARTS and _is_large(box[None])[0] and _share_of_text(box, lines) < most_text:
             found.append(box.tolist())
     return found
 
@@ -119,9 +128,8 @@ def _connected(shapes: Boxes, among: NDArray[np.bool_], seed: int) -> NDArray[np
     return members
 
 
-def _is_mostly_text(box: Boxes, lines: list[Line]) -> bool:
-    """A table or a listing in a frame with round corners. A plot's middle is nearly free of text."""
+def _share_of_text(box: Boxes, lines: list[Line]) -> float:
     region = Region(0, *box.tolist())
     inside = [line for line in lines if _holds(region, line.left + 1, line.baseline - 1)]
     ink = sum((word.right - word.left) * word.size for line in inside for word in line.words)
-    return ink > 0.14 * _area(region)
+    return ink / _area(region)

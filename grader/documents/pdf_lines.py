@@ -50,7 +50,8 @@ class Line:
 
     @property
     def is_prose(self) -> bool:
-        return max(map(len, self.cells)) >= PROSE_WORDS
+        longest = max(self.cells, key=len)
+        return len(longest) >= PROSE_WORDS and any(word.text.isalpha() for word in longest)
 
 
 def text_of(words: list[Word]) -> str:
@@ -126,7 +127,8 @@ def without_running_text(pages: list[list[Line]], heights: list[float], body_siz
     """Drops each line in a margin that has a part which stands at the same height on other pages."""
 
     def repeatable_parts(line: Line, height: float) -> set[tuple[int, str]]:
-        if MARGIN * height < line.baseline < (1 - MARGIN) * height or line.size > 1.05 * body_size:
+        is_large = line.size > 1.15 * body_size and not line.words[0].text.isdigit()
+        if MARGIN * height < line.baseline < (1 - MARGIN) * height or is_large:
             return set()
         texts = [text_of(cell) for cell in line.cells]
         # A page's number changes. So does that of a bold heading at the top of a page, which must stay.

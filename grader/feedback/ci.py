@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from xml.etree import ElementTree
 
-from grader.feedback.summary import by_subject, details, first_step, points, printable
+from grader.feedback.summary import by_subject, details, first_step, outlook, points, printable
 from grader.result import Result
 
 MAX_ANNOTATIONS = 10  # GitHub shows no more for one step
@@ -38,14 +38,14 @@ def annotations(result: Result, folder: Path) -> list[str]:
     commands = []
     for group in by_subject(result):
         check = group.lead
-        if check.status not in ("failed", "review") or check.subject == "data":
+        if check.status == "blocked" or not (check.is_problem or check.seems_wrong):
             continue
         properties = {"title": check.id}
         if places := check.locations[-1:] or [finding.location for finding in check.findings[:1]]:
             properties["file"] = Path(
                 os.path.relpath(folder.resolve() / places[0].file, workspace)
             ).as_posix()
-            if not places[0].file.endswith(".ipynb"):
+            if not places[0].cell and not places[0].page:
                 properties["line"] = str(places[0].line)
         listed = ",".join(f"{name}={_escape(printable(value), ':,')}" for name, value in properties.items())
         level = "error" if check.status == "failed" else "warning"
@@ -59,6 +59,8 @@ def _escape(text: str, more: str = "") -> str:
 
 def job_summary(result: Result) -> str:
     lines = [f"## Lab 6: {points(result.score)}/{points(result.max_score)}", ""]
+    if result.held_back:
+        lines += [f"That is the sure score: {outlook(result)}.", ""]
     if first := first_step(result):
         lines += [f"**First:** {_markdown(details(first))}", ""]
     lines += ["| Subject | Status | Points | Remark |", "|---|---|---|---|"]

@@ -2,17 +2,18 @@
 
 from typing import Any
 
-from grader.feedback.summary import details, first_step, points, printable
+from grader.feedback.summary import details, first_step, outlook, points, printable, report_remarks
 from grader.result import EARNS_POINTS, CheckResult, Result
 
 
 def gradescope_results(result: Result) -> dict[str, Any]:
     lines = []
     if result.held_back:
-        lines.append(f"{points(result.held_back)} points are held back until a person has reviewed them.")
+        lines.append(f"{points(result.held_back)} points are held back for a person, and show as 0 below.")
+        lines.append(f"The sure score is {points(result.score)}: {outlook(result)}.")
     if first := first_step(result):
         lines.append(f"First: {details(first)}")
-    lines += map(printable, result.notes)
+    lines += map(printable, report_remarks(result) + result.notes)
     return {
         "score": result.score,
         "output": "\n\n".join(lines) or "Every check passed.",

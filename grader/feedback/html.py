@@ -2,13 +2,14 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from grader.feedback.summary import MEANINGS, by_subject, first_step, points
-from grader.result import Curves, Result
+from grader.feedback.summary import MEANINGS, by_subject, first_step, outlook, points
+from grader.feedback.svg import draw
+from grader.lab.graded import Graded
+from grader.lab.plots import feedback_plots
 
 TEMPLATES = Path(__file__).with_name("templates")
 SIGNATURE = '<meta name="generator" content="lab6-grader">'  # in page.html
@@ -24,19 +25,25 @@ def environment(*more_folders: Path) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
+    pages.filters["draw"] = draw
     pages.filters["points"] = points
     pages.filters["report_url"] = lambda name: f"submissions/{quote(name, safe='')}/report.html"
     return pages
 
 
-def render_report(result: Result, curves: Curves, backdrops: dict[str, Any]) -> str:
-    from grader.feedback.overlays import plots  # numpy, which an unchanged class never needs
-
-    template = environment().get_template("report.html")
-    return template.render(
-        result=result,
-        first=first_step(result),
-        groups=by_subject(result),
-        plots=plots(curves, backdrops) if curves else [],
-        meanings=MEANINGS,
+def render_report(graded: Graded) -> str:
+    result, evidence = graded.result, graded.evidence
+    return (
+        environment()
+        .get_template("report.html")
+        .render(
+            result=result,
+            first=first_step(result),
+            groups=[group for group in by_subject(result) if not group.is_deliverable],
+            deliverables=[group for group in by_subject(result) if group.is_deliverable],
+            plots=feedback_plots(evidence) if evidence else [],
+            data_origin=graded.data_origin,
+            meanings=MEANINGS,
+            outlook=outlook(result),
+        )
     )

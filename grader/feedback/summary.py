@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from grader.lab.report.deliverables import TITLES
 from grader.result import PRECEDENCE, CheckResult, Result, Status
 
 MEANINGS: dict[Status, str] = {
@@ -10,12 +11,25 @@ MEANINGS: dict[Status, str] = {
     "carried": "right, given a fault elsewhere; full points",
     "blocked": "cannot be judged until another function works",
     "review": "a person decides; the points are held back, not lost",
+    "marked": "a person set the points",
 }
 
 
 class Group(NamedTuple):
     subject: str
     checks: list[CheckResult]
+
+    @property
+    def is_deliverable(self) -> bool:
+        return self.subject.startswith("pdf.")
+
+    @property
+    def title(self) -> str:
+        return TITLES[self.subject.removeprefix("pdf.")] if self.is_deliverable else self.subject
+
+    @property
+    def pages(self) -> list[int]:
+        return sorted({page for check in self.checks for page in check.pages})
 
     @property
     def status(self) -> Status:
@@ -32,11 +46,39 @@ class Group(NamedTuple):
     def lead(self) -> CheckResult:
         """The check that best explains the group's status."""
         alike = [check for check in self.checks if check.status == self.status]
-        return next((check for check in alike if check.diagnosis), alike[0])
+        return max(alike, key=lambda check: (check.seems_wrong, bool(check.diagnosis)))
 
 
 def points(value: float) -> str:
     return f"{round(value, 2):g}"
+
+
+def outlook(result: Result) -> str:
+    """What may become of the points that are held back."""
+    reviews = result.with_status("review")
+    undecided = sum(check.max_points for check in reviews if check.suggested is None)
+    if undecided == result.held_back:
+        return f"{points(undecided)} more for a person to mark" if undecided else ""
+    likely = f"likely {points(result.likely_score)}"
+    if undecided:
+        return f"{likely}, and up to {points(undecided)} more that a person marks"
+    return f"{likely}, once a person has reviewed {points(result.held_back)} held back"
+
+
+def report_remarks(result: Result) -> list[str]:
+    """In a few lines, what seems missing from the PDF or unlike the code's own results."""
+    groups = [group for group in by_subject(result) if group.is_deliverable]
+    if not groups:
+        return []
+    found = [group for group in groups if group.pages]
+    if not found:
+        return [groups[0].lead.message]
+    lines = [f"Found {len(found)} of the {len(groups)} deliverables in the PDF."]
+    for group in groups:
+        place = group.subject.removeprefix("pdf.") + (f", page {group.pages[0]}" if group.pages else "")
+        messages = [check.message for check in group.checks if check.seems_wrong]
+        lines += [f"{place}: {message}" for message in dict.fromkeys(messages)]
+    return lines if len(lines) > 1 else [f"{lines[0]} Nothing seems missing or unlike your code's results."]
 
 
 def by_subject(result: Result) -> list[Group]:

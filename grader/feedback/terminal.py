@@ -2,16 +2,31 @@
 
 import click
 
-from grader.feedback.summary import by_subject, details, first_step, points, printable
+from grader.feedback.summary import (
+    by_subject,
+    details,
+    first_step,
+    outlook,
+    points,
+    printable,
+    report_remarks,
+)
 from grader.result import Result
 
-COLORS = {"passed": "green", "carried": "cyan", "failed": "red", "blocked": "yellow", "review": "magenta"}
+COLORS = {
+    "passed": "green",
+    "carried": "cyan",
+    "failed": "red",
+    "blocked": "yellow",
+    "review": "magenta",
+    "marked": "white",
+}
 MAX_REMARK = 150
 
 
 def verdict(result: Result) -> str:
-    groups = by_subject(result)
-    held = f" ({points(result.held_back)} more held for review)" * bool(result.held_back)
+    groups = [group for group in by_subject(result) if not group.is_deliverable]
+    held = f" ({outlook(result)})" if result.held_back else ""
     lines = [click.style(f"Score {points(result.score)}/{points(result.max_score)}{held}", bold=True), ""]
     previous = ""
     for group in groups:
@@ -26,6 +41,9 @@ def verdict(result: Result) -> str:
         previous = remark
         status = click.style(f"{group.status:8}", fg=COLORS[group.status])
         lines.append(f"  {status}{group.subject:20}{group.score:>7}  {shown}".rstrip())
+    if remarks := report_remarks(result):
+        summary, *doubts = map(printable, remarks)
+        lines += ["", click.style(summary, bold=True), *(f"  {doubt}" for doubt in doubts)]
     if first := first_step(result):
         heading = "For a person to decide" if first.status == "review" else "Fix first"
         lines += ["", click.style(f"{heading}: {first.id}", bold=True)]

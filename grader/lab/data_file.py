@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 from grader.files import decode
 from grader.intake.submission import Submission, suffix
 from grader.judging.quantity import Array
+from grader.lab.handout import Handout
 from grader.result import CheckResult, Measurement
 
 SUFFIXES = {".npz", ".npy", ".csv"}
+ROUNDED = 0.006  # a file may hold as few as two decimals
 MAX_ARRAY_BYTES = 10 << 20
 NUMBER = re.compile(r"[-+]?(\d++\.?\d*+|\.\d++)([eE][-+]?\d++)?")
 LOOKS_LIKE_DATA = re.compile(r"data|sample|step_?4|(^|/)y\.", re.IGNORECASE)
@@ -96,7 +98,7 @@ def implausibility(Y: Array, truth: list[Array]) -> str:
     return ""
 
 
-def data_check(submission: Submission, handout: dict[str, Any]) -> list[CheckResult]:
+def data_check(submission: Submission, handout: Handout) -> list[CheckResult]:
     paths = submission.of_this_lab(SUFFIXES)[:20]
     results = []
     for path in paths:
@@ -110,23 +112,24 @@ def data_check(submission: Submission, handout: dict[str, Any]) -> list[CheckRes
     return sorted(results, key=lambda result: (result.status != "passed", not result.measurements))[:1]
 
 
-def _advice(path: str, Y: Array, handout: dict[str, Any]) -> CheckResult:
-    for number, reading in enumerate(handout["readings"], 1):
-        if Y.shape == reading["Y"].shape and np.abs(Y - reading["Y"]).max() < 0.006:  # two decimals or more
-            result = _result(
-                True,
-                f"{path} is reading {number} of Step 4's six ({reading['name']}). "
-                f"With it, Step 8 ends at a cost of {reading['costs']['Step 8']:.3f}, "
-                f"and the MDL is least at M = 3, where it is {reading['mdl'][3]:.2f}.",
-            )
-            rows = [(f"final cost, {label}", cost) for label, cost in reading["costs"].items()]
-            rows += [(f"MDL({M})", value) for M, value in sorted(reading["mdl"].items())]
-            case = "what your report should hold"
-            result.measurements = [
-                Measurement(label, "", f"{value:.3f}", "", True, case) for label, value in rows
-            ]
-            return result
-    if reason := implausibility(Y, handout["truth"]):
+def _advice(path: str, Y: Array, handout: Handout) -> CheckResult:
+    if reading := handout.reading_of(Y, within=ROUNDED):
+        runs, mdl = reading.experiments.runs, reading.experiments.mdl
+        best = min(mdl, key=mdl.__getitem__)
+        result = _result(
+            True,
+            f"{path} is reading {reading.data.reading} of Step 4's six ({reading.name}). "
+            f"With it, Step 8 ends at a cost of {runs[0].costs[-1]:.3f}, "
+            f"and the MDL is least at M = {best}, where it is {mdl[best]:.2f}.",
+        )
+        rows = [(f"final cost, {run.label}", run.costs[-1]) for run in runs]
+        rows += [(f"MDL({M})", value) for M, value in mdl.items()]
+        case = "what your report should hold"
+        result.measurements = [
+            Measurement(label, "", f"{value:.3f}", "", True, case) for label, value in rows
+        ]
+        return result
+    if reason := implausibility(Y, handout.truth):
         return _result(False, f"{path} does not look like the Step 4 data: {reason}.")
     return _result(
         True,

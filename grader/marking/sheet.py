@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from grader.errors import GraderError
 from grader.files import decode, write_atomically
-from grader.lab.functions import max_points
+from grader.lab.points import check_points
 from grader.result import Adjustment, CheckResult, Result
 from grader.settings import Settings
 from grader.tables import Table, as_csv, fold, for_excel, parse_number, read_table
@@ -60,7 +60,7 @@ def _cells(table: Table, row: list[str]) -> list[str]:
 
 def _maxima(settings: Settings) -> dict[str, float]:
     """The most that a row may give, for every item: a check, any prefix of its id, or a general item."""
-    checks = max_points(settings.points)
+    checks = check_points(settings)
     maxima = dict.fromkeys(["submission.syntax", "data", COMMENT, ROSTER], 0.0)
     maxima[WHOLE_SUBMISSION] = sum(checks.values())
     checks |= {hand_marked_id(name): points for name, points in settings.hand_marked.items()}
@@ -163,7 +163,7 @@ def add_rows(path: Path, wanted: Iterable[tuple[str, OpenItem]]) -> None:
 
 def open_items(result: Result) -> list[OpenItem]:
     """The checks in review, each under the widest name that covers nothing else."""
-    in_review = result.with_status("review")
+    in_review = [check for check in result.checks if check.is_open]
     items: dict[str, list[CheckResult]] = {}
     for check in in_review:
         names = (
@@ -171,7 +171,11 @@ def open_items(result: Result) -> list[OpenItem]:
             if check.subject == "submission"
             else [check.id.partition(".")[0], check.subject, check.id]
         )
-        item = next(n for n in names if all(c.status == "review" for c in result.checks if _covers(n, c.id)))
+        item = next(
+            n
+            for n in names
+            if all(c.status == "review" for c in result.checks if _covers(n, c.id) and c.max_points)
+        )
         items.setdefault(LATE if item == f"submission.{LATE}" else item, []).append(check)
     return [
         OpenItem(item, sum(c.max_points for c in checks), checks[0].message) for item, checks in items.items()

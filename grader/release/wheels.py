@@ -9,6 +9,7 @@ from importlib import metadata
 from grader import __version__
 from grader.answers import public_key
 from grader.installation import COURSE_SETTINGS, ROOT, SHIPPED_KEY, package_files
+from grader.lab.points import with_pdf_decided
 from grader.result import to_json
 from grader.settings import Settings
 
@@ -34,7 +35,15 @@ def _wheel(packages: list[str], settings: Settings, more: dict[str, bytes]) -> b
         for path in package_files(name)
     }
     # Due dates and extensions name students, and stay out.
-    course = {"limits": settings.limits, "tolerances": settings.tolerances, "points": settings.points}
+    course: dict[str, object] = {
+        "limits": settings.limits,
+        "tolerances": settings.tolerances,
+        "points": settings.points,
+    }
+    # The kit has no hand-marked items, so it is told when they have taken the PDF's place.
+    course["parts"] = (
+        with_pdf_decided(settings, has_pdf=True).parts if settings.hand_marked else settings.parts
+    )
     files |= more | {COURSE_SETTINGS.relative_to(ROOT).as_posix(): to_json(course)}
     installed = metadata.distribution("lab6-grader")
     headers = ["Metadata-Version: 2.1", "Name: lab6-grader", f"Version: {__version__}", "License: MIT"]

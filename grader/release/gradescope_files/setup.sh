@@ -23,5 +23,5 @@ fi
 
 "$(find_python)" -m venv ../venv
 ../venv/bin/python -m pip install --no-cache-dir -r requirements.txt
-# Draws the plots' backdrops now, and proves the installation.
-XDG_CACHE_HOME="$PWD/cache" ../venv/bin/python -c 'from grader.answers import backdrops; backdrops()'
+# Builds the public key now, and proves the installation.
+XDG_CACHE_HOME="$PWD/cache" ../venv/bin/python -c 'from grader.answers import public_key; public_key()'

@@ -21,7 +21,7 @@ BOLD_NAME = re.compile(
 )
 ITALIC_NAME = re.compile(rb"italic|oblique|ital$|CMTI|SFTI|-It\b", re.IGNORECASE)
 FIXED_WIDTH_NAME = re.compile(rb"mono|courier|consol|menlo|code|CMTT|SFTT|NimbusMon", re.IGNORECASE)
-PAGE_SIZED = 0.5  # a form that covers this share of the page is a wrapper, not a figure
+PAGE_SIZED = 0.65  # a form that spans this share of the page's length may be a whole page, and not a figure
 MAX_FORM_DEPTH = 5
 Matrix = Any  # 3 x 3, applied to rows (x, y, 1)
 
@@ -48,7 +48,7 @@ def _read_page(page: Any) -> dict[str, Any]:
     words, places = _words(text_page.raw, to_display)
     text_page.close()
     objects = map(raw.FPDFPage_GetObject, repeat(page.raw), range(raw.FPDFPage_CountObjects(page.raw)))
-    graphics = _graphics(objects, to_display, width * height, 0)
+    graphics = _graphics(objects, to_display, max(width, height), 0)
     return {
         "size": np.array([width, height]),
         "words": " ".join(words),
@@ -110,11 +110,11 @@ def _moved(points: Any, matrix: Matrix) -> Any:
     return points @ matrix[:2, :2] + matrix[2, :2]
 
 
-def _graphics(objects: Any, to_display: Matrix, page_area: float, depth: int) -> Any:
+def _graphics(objects: Any, to_display: Matrix, page_length: float, depth: int) -> Any:
     """A row for each: left, top, right, bottom, its kind, and its number of segments or parts."""
     left, bottom, right, top = (ctypes.c_float() for _ in range(4))
     rows, inner = [], []
-    scale = abs(np.linalg.det(to_display))
+    scale = abs(np.linalg.det(to_display)) ** 0.5
     for item in objects:
         kind = raw.FPDFPageObj_GetType(item)
         if kind == raw.FPDF_PAGEOBJ_TEXT or not raw.FPDFPageObj_GetBounds(item, left, bottom, right, top):
@@ -126,11 +126,11 @@ def _graphics(objects: Any, to_display: Matrix, page_area: float, depth: int) ->
             rows.append((*box, Graphic.IMAGE, 1))
         elif kind == raw.FPDF_PAGEOBJ_FORM:
             count = raw.FPDFFormObj_CountObjects(item)
-            area = scale * (box[2] - box[0]) * (box[3] - box[1])
-            is_wrapper = area > PAGE_SIZED * page_area or (count <= 3 and area > 1000)
+            width, height = scale * (box[2] - box[0]), scale * (box[3] - box[1])
+            is_wrapper = max(width, height) > PAGE_SIZED * page_length or (count <= 3 and min(width, height) > 30)
             if is_wrapper and depth < MAX_FORM_DEPTH:
                 parts = map(raw.FPDFFormObj_GetObject, repeat(item), range(count))
-                inner.append(_graphics(parts, _form_matrix(item) @ to_display, page_area, depth + 1))
+                inner.append(_graphics(parts, _form_matrix(item) @ to_display, page_length, depth + 1))
             else:
                 rows.append((*box, Graphic.FORM, count))
     table = np.array(rows, float).reshape(-1, 6)

@@ -1,0 +1,85 @@
+"""The handout's experiments, and their results as plain records: the key's, or those of a student's code."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+from grader.judging.quantity import Array
+
+ITERATIONS = 20
+MAX_ORDER = 9
+RANDOM_STARTS = 5
+
+
+@dataclass
+class Data:
+    """A draw of Step 4."""
+
+    Y: list[list[float]]
+    labels: list[int] | None
+    reading: int | None  # which of the six usual ways of drawing it, from 1
+
+
+@dataclass
+class Run:
+    """Step 8, or one of the random starts. The components are in the order of the true ones."""
+
+    label: str
+    costs: list[float]  # after each iteration
+    weights: list[float]
+    means: list[list[float]]
+    covariances: list[list[list[float]]]
+    hard_labels: list[int] | None
+
+
+@dataclass
+class Experiments:
+    runs: list[Run] = field(default_factory=list)  # all six, or none
+    mdl: dict[int, float] = field(default_factory=dict)  # by order
+    trace: list[tuple[float, float]] = field(default_factory=list)  # the cumulative iteration, and the MDL
+    penalties: dict[int, float] = field(default_factory=dict)  # what the MDL adds to the cost, by order
+
+
+@dataclass
+class Evidence:
+    """What the plots are drawn from."""
+
+    data: Data
+    is_own_data: bool  # if not, it is the grader's draw
+    own: Experiments
+    expected: Experiments | None  # the key knows the six usual draws
+
+
+def starting_means(Y: Array, order: int) -> dict[str, Array]:
+    """The start of Step 8, then those of Step 9."""
+    starts = {"Step 8": Y[:order]}
+    for s in range(RANDOM_STARTS):
+        starts[f"s = {s}"] = Y[np.random.default_rng(s).choice(len(Y), size=order, replace=False)]
+    return starts
+
+
+def pairing(means: Array, true_means: Array) -> list[int]:
+    """The order of the components that puts their means closest, in total, to the true ones."""
+    orders = [list(order) for order in permutations(range(len(means)))]
+    return min(orders, key=lambda order: np.linalg.norm(means[order] - true_means, axis=1).sum())
+
+
+def run_of(
+    label: str,
+    mixture: Sequence[Array],
+    costs: Array,
+    true_means: Array,
+    P: Array | None,
+) -> Run:
+    order = pairing(mixture[1], true_means)
+    weights, means, covariances = (part[order].tolist() for part in mixture)
+    hard_labels = None if P is None else P[:, order].argmax(axis=1).tolist()
+    return Run(label, costs.tolist(), weights, means, covariances, hard_labels)
+
+
+def experiments_from(stored: dict[str, Any]) -> Experiments:
+    runs = [Run(**run) for run in stored["runs"]]
+    return Experiments(runs, stored["mdl"], [(x, y) for x, y in stored["trace"]], stored["penalties"])

@@ -1,0 +1,19 @@
+"""What grading one submission yields."""
+
+from dataclasses import dataclass, field
+
+from grader.lab.experiments import Evidence
+from grader.result import Result
+
+
+@dataclass
+class Graded:
+    """The grader's verdict, before any person's marks, with what is needed to show it again."""
+
+    result: Result
+    evidence: Evidence | None = None
+    data_origin: str = ""  # where the student's own data came from, if it was found
+    report_file: str = ""  # the PDF that was read
+    texts: dict[str, str] = field(
+        default_factory=dict
+    )  # the student's words, by the id of a check in the PDF

@@ -1,0 +1,112 @@
+"""What the student's own code gives on the handout's experiments. Nothing is run that is already known."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from grader.judging.judge import Judge
+from grader.judging.quantity import Array, Malformed, Unreadable
+from grader.lab.compare import as_array, as_number, as_run
+from grader.lab.experiments import (
+    ITERATIONS,
+    MAX_ORDER,
+    Data,
+    Evidence,
+    Experiments,
+    Run,
+    run_of,
+    starting_means,
+)
+from grader.lab.functions import sizes
+from grader.lab.handout import Handout
+from grader.lab.search.lines import search_lines
+from grader.sandbox.program import Returned
+
+LARGEST = 1e100  # a value beyond this, or NaN, can be neither plotted nor stored
+
+
+def gather_evidence(judge: Judge, handout: Handout, own_data: Data | None) -> Evidence:
+    data = own_data or handout.readings[0].data
+    expected = handout.readings[data.reading - 1].experiments if data.reading else None
+    code = _Code(judge, np.array(data.Y), handout.truth[1])
+    # Code that agrees with the key on one draw does on all, unless it works in single precision.
+    known = None if own_data and judge.student.program.outline.uses_torch else expected
+    own = Experiments()
+    own.runs = known.runs if known and is_right(judge, "run_em") else code.runs()
+    if known and is_right(judge, "estimate_order"):
+        own.mdl, own.trace, own.penalties = known.mdl, known.trace, known.penalties
+    else:
+        code.search(own)
+    return Evidence(data, own_data is not None, own, expected)
+
+
+def is_right(judge: Judge, function: str) -> bool:
+    """It gives the key's results on the handout's own experiments."""
+    long_runs = [verdict for verdict in judge.verdicts.get(function, []) if verdict.case.is_long]
+    return bool(long_runs) and all(verdict.status == "passed" for verdict in long_runs)
+
+
+class _Code:
+    def __init__(self, judge: Judge, Y: Array, true_means: Array) -> None:
+        self.judge, self.Y, self.true_means = judge, Y, true_means
+
+    def _call(self, function: str, *arguments: Any) -> Returned:
+        """Raises Malformed if there is no result."""
+        arguments = (self.Y, *arguments)
+        verdicts = self.judge.verdicts.get(function)
+        if not verdicts or not any(isinstance(verdict.outcome, Returned) for verdict in verdicts):
+            raise Malformed
+        earlier = (v.outcome for v in verdicts if v.case.is_long and _same(v.case.arguments, arguments))
+        outcome = next(earlier, None) or self.judge.student.call(function, arguments)
+        if not isinstance(outcome, Returned):
+            raise Malformed
+        return outcome
+
+    def _start(self, means: Array) -> list[Array]:
+        M, p = means.shape
+        return [np.full(M, 1 / M), means, np.array([np.eye(p)] * M)]
+
+    def runs(self) -> list[Run]:
+        try:
+            return [self._run(*start) for start in starting_means(self.Y, len(self.true_means)).items()]
+        except Malformed:
+            return []
+
+    def _run(self, label: str, means: Array) -> Run:
+        start = self._start(means)
+        *mixture, history = as_run(self._call("run_em", *start, ITERATIONS).value)
+        costs = -history[1:] if len(history) == ITERATIONS + 1 else -history[: 5 * ITERATIONS]
+        is_well_formed = [part.shape for part in mixture] == [part.shape for part in start] and len(costs) > 1
+        if not is_well_formed or not all(_is_drawable(part) for part in [*mixture, costs]):
+            raise Malformed
+        P = None
+        with suppress(Malformed):
+            P = as_array(self._call("e_step", *mixture).value, "P")
+        is_posterior = P is not None and P.shape == (len(self.Y), len(means))
+        return run_of(label, mixture, costs, self.true_means, P if is_posterior else None)
+
+    def search(self, results: Experiments) -> None:
+        arguments = (MAX_ORDER, self.Y[:MAX_ORDER], ITERATIONS)
+        with suppress(Malformed, Unreadable):
+            outcome = self._call("estimate_order", *arguments)
+            by_order, trace = search_lines(outcome, sizes("estimate_order", (self.Y, *arguments)), None)
+            results.mdl = {M: value for M, value in sorted(by_order.items()) if _is_drawable(value)}
+            results.trace = [point for point in trace[: 5 * MAX_ORDER * ITERATIONS] if _is_drawable(point)]
+            results.penalties = {M: self._penalty(M) for M in results.mdl if 1 <= M <= MAX_ORDER}
+
+    def _penalty(self, M: int) -> float:
+        start = self._start(self.Y[:M])
+        mdl, likelihood = (as_number(self._call(name, *start).value) for name in ("mdl", "log_likelihood"))
+        if mdl.ndim or likelihood.ndim or not _is_drawable(mdl + likelihood):
+            raise Malformed
+        return float(mdl + likelihood)
+
+
+def _is_drawable(values: Any) -> bool:
+    return bool((np.abs(values) < LARGEST).all())
+
+
+def _same(one: Sequence[Any], other: Sequence[Any]) -> bool:
+    return all(np.array_equal(a, b) for a, b in zip(one, other, strict=True))

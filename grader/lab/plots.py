@@ -1,0 +1,88 @@
+"""The handout's plots, from a student's own results."""
+
+import numpy as np
+
+from grader.judging.quantity import Array
+from grader.lab.experiments import Evidence, Experiments, Run
+from grader.plots import Plot, Points, Series, Style
+
+COORDINATES = ("first coordinate", "second coordinate")
+
+
+def feedback_plots(evidence: Evidence) -> list[Plot]:
+    """The student's results over the expected ones, where those are known."""
+    own, expected = evidence.own, evidence.expected or Experiments()
+    if not own.runs and not own.mdl and not own.trace:
+        return []
+
+    def caption(text: str, is_drawn: object, key: str) -> str:
+        if not is_drawn:
+            return f"{text} Your code gave nothing to draw here."
+        return f"{text} {key}" if evidence.expected else text
+
+    shown = (own.runs or expected.runs)[:1]
+    clusters = _scatter(evidence.data.Y, shown[0].hard_labels if shown else None)
+    clusters += [Series(line, Style.LINE) for run in expected.runs[:1] for line in _ellipses(run)]
+    clusters += [Series(line, Style.OWN) for run in own.runs[:1] for line in _ellipses(run)]
+    bands = "Dashed lines are yours, and wide bands are expected."
+    return [
+        Plot(
+            caption(
+                "Step 8: the fitted components at two standard deviations.",
+                own.runs,
+                "Dashed ellipses are yours, and solid ones are expected.",
+            ),
+            *COORDINATES,
+            clusters,
+            has_equal_scales=True,
+        ),
+        Plot(
+            caption("Steps 8 and 9: the six cost curves.", own.runs, bands),
+            "iteration",
+            "cost",
+            _costs(expected.runs, Style.BAND) + _costs(own.runs, Style.OWN),
+        ),
+        Plot(
+            caption("Step 10: the MDL after each iteration.", own.trace, bands),
+            "cumulative iterations",
+            "MDL",
+            [Series(expected.trace, Style.BAND, 0), Series(own.trace, Style.OWN)],
+        ),
+        Plot(
+            caption("Step 10: the MDL of each order.", own.mdl, bands),
+            "order M",
+            "MDL",
+            [Series(list(expected.mdl.items()), Style.BAND, 0), Series(list(own.mdl.items()), Style.OWN)],
+        ),
+    ]
+
+
+def _scatter(Y: Points, labels: list[int] | None, legend: str = "") -> list[Series]:
+    if labels is None:
+        return [Series(Y, Style.DOTS, 5)]
+    return [
+        Series(
+            [y for y, label in zip(Y, labels, strict=True) if label == m],
+            Style.DOTS,
+            m,
+            legend and f"{legend} {m}",
+        )
+        for m in sorted(set(labels))
+    ]
+
+
+def _costs(runs: list[Run], style: Style) -> list[Series]:
+    return [Series(list(enumerate(run.costs, 1)), style, n, run.label) for n, run in enumerate(runs)]
+
+
+def _ellipses(run: Run) -> list[Points]:
+    pairs = zip(run.means, run.covariances, strict=True)
+    return [ellipse_points(np.array(mean), np.array(covariance)).tolist() for mean, covariance in pairs]
+
+
+def ellipse_points(mean: Array, covariance: Array) -> Array:
+    """At two standard deviations."""
+    variances, axes = np.linalg.eigh(covariance)
+    angles = np.linspace(0, 2 * np.pi, 41)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    return np.asarray(mean + (2 * np.sqrt(np.abs(variances)) * circle) @ axes.T)

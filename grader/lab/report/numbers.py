@@ -1,0 +1,94 @@
+"""Numbers as a report prints them, and whether one is a given value at the rounding that it has."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from grader.documents.blocks import Block
+from grader.lab.report.deliverables import CODE, plain
+
+NUMBER = re.compile(
+    r"(?:(?<![\w)\]])(?P<minus>- ?)|(?<=\.\d\d\d)(?P<joined_minus>-))?(?<![\w.^])"
+    r"(?P<digits>[12][, ]\d{3}\.\d+|[12],\d{3}(?![\d,.])|\d+\.\d+|\d+|\.\d+)(?!\d)"
+    r"(?:e(?P<exponent>[-+]?\d\d?)\b| ?[x×·*] ?10 ?\^?(?P<power>-?\d\d?))?"
+)
+DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
+
+
+class Printed(NamedTuple):
+    value: float
+    decimals: int
+    text: str
+    block: Block
+    end: int  # in the block's plain text
+    is_sign_sure: bool  # a dash with a space after it may be punctuation
+
+    def fits(self, value: float, slack: float) -> bool:
+        """Rounded or cut off. `slack` is what harmless guards and another order of sums can change."""
+        unit = 10.0**-self.decimals
+        own, true = (self.value, value) if self.is_sign_sure else (abs(self.value), abs(value))
+        is_cut_off = own * true >= 0 and 0 <= abs(true) - abs(own) < unit
+        return abs(own - true) <= unit / 2 + slack or is_cut_off
+
+    def unsigned(self) -> "Printed":
+        return self._replace(is_sign_sure=False)
+
+
+def numbers_in(blocks: Iterable[Block]) -> list[Printed]:
+    found = []
+    after_dash = False  # a minus sign may be left behind at the end of a page
+    for block in blocks:
+        plain_text = plain(block.text)
+        for value, decimals, text, end, is_sign_sure in _read(plain_text):
+            lost_its_sign = after_dash and end == len(text)
+            found.append(Printed(value, decimals, text, block, end, is_sign_sure and not lost_its_sign))
+        after_dash = plain_text.endswith("-")
+    return found
+
+
+@lru_cache(2048)
+def _read(text: str) -> list[tuple[float, int, str, int, bool]]:
+    if CODE.search(text):
+        return []
+    if not re.search(r"\d\.\d", text) and re.search(r"\b0,\d\d|\d{4},\d|\d,\d{2,4}\b(?<!,\d{3})", text):
+        text = DECIMAL_COMMA.sub(".", text)
+    found = []
+    for match in NUMBER.finditer(text):
+        digits = re.sub("[, ]", "", match["digits"])[:30]
+        power = int(match["exponent"] or match["power"] or 0)
+        sign = -1 if match["minus"] or match["joined_minus"] else 1
+        decimals = len(digits.partition(".")[2]) - power
+        found.append(
+            (sign * float(digits) * 10.0**power, decimals, match[0], match.end(), match["minus"] != "- ")
+        )
+    return found
+
+
+def is_tabular(block: Block) -> bool:
+    """A table's row, or a line that is mostly numbers."""
+    if block.kind in ("figure", "heading"):
+        return False
+    text = plain(block.text)
+    return block.kind == "row" or 0 < len(_read(text)) >= len(re.findall(r"[a-z]{3,}", text))
+
+
+def unmatched(values: Sequence[float], printed: Sequence[Printed], slack: float) -> list[int]:
+    """The positions of the values that are left when each printed number may stand for one of them."""
+    options = [[n for n, number in enumerate(printed) if number.fits(value, slack)] for value in values]
+    holder: dict[int, int] = {}
+
+    def place(position: int, tried: set[int]) -> bool:
+        for n in options[position]:
+            if n not in tried:
+                tried.add(n)
+                if n not in holder or place(holder[n], tried):
+                    holder[n] = position
+                    return True
+        return False
+
+    return [position for position in range(len(values)) if not place(position, set())]
+
+
+def unexplained(printed: Iterable[Printed], values: Sequence[float], slack: float) -> list[Printed]:
+    return [number for number in printed if not any(number.fits(value, slack) for value in values)]

@@ -1,0 +1,118 @@
+"""Gives each block of a report's running text an owner: by its label, or else by what it says."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from grader.documents.blocks import Block
+from grader.lab.report.deliverables import CUES, SPECIFIED_IN, WITH_PLOT, likeness, siblings_of
+from grader.lab.report.labels import opened_by
+
+NOTHING = ""  # the owner of a title page, or of an appendix of code
+SPECIFICATIONS = "D3"  # owns both sets until they are told apart by their functions' names
+ORDER = [NOTHING, *CUES]
+# What it costs, against the likeness of the blocks, to move on to another deliverable.
+MOVE_AT_HEADING = 1.0
+MOVE_TO_SIBLING = 1.5
+MOVE_AT_FIGURE = 4.0
+MOVE_ELSEWHERE = 7.0
+SKIP_AHEAD = 1.0
+GO_BACK = 2.5
+LABELLED_BONUS = 1.0  # for each block that stays under its label
+
+
+class Choice(NamedTuple):
+    """Whose a block may be."""
+
+    labelled: list[str]
+    others: list[str]
+
+
+def owners_of(blocks: list[Block]) -> list[str]:
+    owners = _best_owners(blocks, list(_choices(blocks)))
+    # The title of a part, whose first section follows at once, is nobody's.
+    for n, block in enumerate(blocks):
+        is_last = n + 1 == len(blocks) or (blocks[n + 1].kind == "heading" and owners[n + 1] != owners[n])
+        if (
+            block.kind == "heading"
+            and is_last
+            and not opened_by(block)
+            and not _fit(block._replace(kind="paragraph"), owners[n])
+        ):
+            owners[n] = NOTHING
+    return owners
+
+
+def _as_owners(labels: list[str]) -> list[str]:
+    return list(dict.fromkeys(SPECIFICATIONS if name in SPECIFIED_IN else name for name in labels))
+
+
+def _choices(blocks: list[Block]) -> Iterator[Choice]:
+    opened = [_as_owners(opened_by(block)) for block in blocks]
+    unlabelled = [name for name in ORDER if not any(name in labels for labels in opened)]
+    current: list[str] = []
+    in_heading: list[str] = []
+    level, has_left, is_past_heading = 0, True, False
+    for block, labels in zip(blocks, opened, strict=True):
+        if labels:
+            if block.kind == "heading" or not set(labels) <= set(in_heading):
+                in_heading, level = labels, block.level or 7
+            current, has_left, is_past_heading = labels, False, False
+            yield Choice(labels, [])
+            continue
+        has_left = has_left or (block.kind == "heading" and block.level <= level)
+        is_past_heading = is_past_heading or block.kind == "heading"
+        if has_left:
+            others = list(unlabelled)
+        else:
+            others = in_heading + [name for name in unlabelled if current[0] in siblings_of(name)]
+        if is_past_heading:  # specifications are often in an appendix, with a pointer under their label
+            others.append(SPECIFICATIONS)
+        yield Choice(current, [name for name in dict.fromkeys(others) if name not in current])
+
+
+def _fit(block: Block, owner: str) -> float:
+    if owner == NOTHING:
+        return -1.0 if block.kind == "figure" else 0.0
+    if block.kind != "figure":
+        return likeness(block.text, owner, block.kind == "heading")
+    may_be_picture = {"D2": 0.0, "D4": 0.0, "D6": 0.0}  # of handwriting, or of a screen
+    return likeness(block.text, owner) + (1.0 if owner in WITH_PLOT else may_be_picture.get(owner, -4.0))
+
+
+def _cost_of_move(source: str, target: str, block: Block, follows_heading: bool) -> float:
+    if source == target:
+        return 0.0
+    if block.kind == "heading":
+        cost = MOVE_AT_HEADING
+    elif target in siblings_of(source):
+        cost = MOVE_TO_SIBLING + (1.0 if follows_heading else 0.0)
+    elif block.kind == "figure" and not follows_heading:
+        cost = MOVE_AT_FIGURE
+    else:
+        cost = MOVE_ELSEWHERE
+    steps = ORDER.index(target) - ORDER.index(source)
+    return cost if steps == 1 else cost + (GO_BACK if steps < 0 else SKIP_AHEAD)
+
+
+def _best_owners(blocks: list[Block], choices: list[Choice]) -> list[str]:
+    """The owners that fit the blocks best with the fewest moves, by Viterbi's algorithm."""
+    totals = {NOTHING: 0.0}
+    sources: list[dict[str, str]] = []
+    follows_heading = False
+    for block, (labelled, others) in zip(blocks, choices, strict=True):
+        new_totals, came_from = {}, {}
+        best = max(totals.values())
+        hopeful = {owner: total for owner, total in totals.items() if total > best - 2 * MOVE_ELSEWHERE}
+        for target in labelled + others:
+            arrivals = {s: t - _cost_of_move(s, target, block, follows_heading) for s, t in hopeful.items()}
+            came_from[target] = max(arrivals, key=arrivals.__getitem__)
+            fit = _fit(block, target) if len(labelled + others) > 1 else 0.0
+            new_totals[target] = (
+                arrivals[came_from[target]] + fit + (LABELLED_BONUS if target in labelled else 0)
+            )
+        totals, follows_heading = new_totals, block.kind == "heading"
+        sources.append(came_from)
+    owners = [max(totals, key=totals.__getitem__)]
+    for came_from in reversed(sources):
+        owners.append(came_from[owners[-1]])
+    return owners[-2::-1]
