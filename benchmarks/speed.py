@@ -56,7 +56,7 @@ def batch(source: Path, cold: bool = True) -> float:
 
 
 def first_batch_ever(source: Path) -> float:
-    """Without the user's cache, which holds the plots' backdrops."""
+    """Without the user's cache, which holds the public key."""
     with tempfile.TemporaryDirectory() as cache:
         before, os.environ["XDG_CACHE_HOME"] = os.environ.get("XDG_CACHE_HOME", ""), cache
         try:
@@ -112,8 +112,13 @@ def compare(work: Path) -> None:
     print(f"  with an empty user cache {first:.2f} s, {theirs / first:.2f} times as fast")
     print(f"  as a Brightspace zip {zipped:.2f} s, {theirs / zipped:.2f} times as fast")
     print(f"  rerun {rerun:.2f} s, {rerun / ours:.3f} of the first run")
-    for kind in ("scripts", "torch"):
+    for kind in ("pdf", "scripts", "torch"):
         write_class(work / kind, CLASS_SIZE, kind)
+    theirs, first, ours = medians(
+        lambda: peer(work / "pdf"), lambda: first_batch_ever(work / "pdf"), lambda: batch(work / "pdf"), rounds=3
+    )
+    print(f"with PDFs: peer on the code alone {theirs:.2f} s, batch {ours:.2f} s, {theirs / ours:.2f} times as fast")
+    print(f"  with an empty user cache {first:.2f} s, {theirs / first:.2f} times as fast")
     theirs, ours = peer(work / "scripts"), batch(work / "scripts")
     print(f"unguarded scripts: peer {theirs:.2f} s, batch {ours:.2f} s, {theirs / ours:.2f} times as fast")
     print(f"torch, which the peer's numpy inputs cannot drive: batch {batch(work / 'torch'):.2f} s")
@@ -134,7 +139,7 @@ def compare(work: Path) -> None:
 def scale(work: Path) -> None:
     for size in (200, 2000):
         source = work / f"class{size}"
-        write_class(source, size, seed=size)
+        write_class(source, size, "pdf", seed=size)
         started, peak = time.perf_counter(), 0
         command: list[str | Path] = [*GRADER, "batch", source, "--out", work / f"class{size}-out"]
         process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

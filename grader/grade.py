@@ -85,7 +85,7 @@ def has_report(submission: Submission) -> bool:
 def _own_data(
     submission: Submission, report: Report | NoReport, handout: Handout, client: Client, settings: Settings
 ) -> OwnData | None:
-    """The scripts are run only for the sake of a report. A data file may have been rounded, so they outrank it."""
+    """Scripts are run only for a report's sake. They outrank a data file, which may have been rounded."""
     in_file = own_data.from_files(submission, handout)
     if isinstance(report, NoReport) or (in_file and in_file.data.reading):
         return in_file

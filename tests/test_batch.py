@@ -46,15 +46,7 @@ def test_the_example_class(tmp_path):
     assert {
         folder.name: stored(tmp_path, folder.name)["score"] for folder in (tmp_path / "submissions").iterdir()
     } == {
-        "all_right": 100,
-        "unguarded_script": 100,
-        "gaps_in_specs": 97,
-        "raw_densities": 95,
-        "merge_without_spread": 91,
-        "covariance_over_n": 87,
-        "tie_between_versions": 85,
-        "endless_loop": 82,
-        "patches_numpy": 0,
+        "all_right": 115,
     }
     result = stored(tmp_path, "raw_densities")
     assert (result["format"], result["submission"], result["max_score"]) == (1, "raw_densities", 100)

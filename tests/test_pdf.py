@@ -118,7 +118,13 @@ def test_honest_numbers_from_faulty_code_are_carried_and_right_ones_are_doubted(
 @pytest.mark.parametrize(
     ("old", "new", "check", "suggested", "words"),
     [
-        ("1912.81", "1921.81", "D8.numbers", 1.5, "s = 1 the report has 1921.81, and your code gives 1912.810"),
+        (
+            "1912.81",
+            "1921.81",
+            "D8.numbers",
+            1.5,
+            "s = 1 the report has 1921.81, and your code gives 1912.810",
+        ),
         ("Final cost of s = 3  1911.32", "s = 3  1811.32", "D9.numbers", 0.75, "1811.32"),
         ("1.935", "1.395", "D6.numbers", 3.75, "1.395"),
         ("-0.141", "0.141", "D6.numbers", 3.75, "0.141"),
@@ -235,7 +241,9 @@ def test_what_is_said_of_the_curve(text, opinion):
 @given(st.sets(st.integers(1, 6), min_size=3), st.sampled_from(["own", "renumbered", "none"]))
 def test_answers_are_told_apart_whichever_are_left_out(kept, numbering):
     texts = [ANSWERS[n - 1][3:] for n in sorted(kept)]
-    numbers = {"own": sorted(kept), "renumbered": range(1, len(kept) + 1), "none": [None] * len(kept)}[numbering]
+    numbers = {"own": sorted(kept), "renumbered": range(1, len(kept) + 1), "none": [None] * len(kept)}[
+        numbering
+    ]
     blocks = text_blocks(*(f"{n}. {text}" if n else text for n, text in zip(numbers, texts, strict=True)))
     assert find_answers(blocks) == {n: [block] for n, block in zip(sorted(kept), blocks, strict=True)}
 
@@ -282,4 +290,4 @@ def test_a_data_file_gives_the_plots_their_data(sandbox, key, tmp_path):
     Y = data.generate(data.READINGS[3])[0]
     np.save(write_files(tmp_path, {"lab6.py": SOLUTION}) / "y.npy", Y)
     evidence = grade(read_path(tmp_path), key, load_settings(), sandbox.client).evidence
-    assert evidence.data.Y == Y.tolist() and round(evidence.own.runs[0].costs[-1], 3) == 1906.273
+    assert Y.tolist() == evidence.data.Y and round(evidence.own.runs[0].costs[-1], 3) == 1906.273

@@ -58,7 +58,7 @@ def from_scripts(submission: Submission, handout: Handout, client: Client, limit
 
 
 def from_report(handout: Handout, count_printed: Callable[[list[float]], int]) -> OwnData | None:
-    """The one usual draw whose final costs the report prints. `count_printed` says how many of these it does."""
+    """The one usual draw whose final costs the report prints. `count_printed` counts those."""
     counts = [
         count_printed([run.costs[-1] for run in reading.experiments.runs]) for reading in handout.readings
     ]

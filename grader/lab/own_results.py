@@ -91,7 +91,7 @@ class _Code:
         arguments = (MAX_ORDER, self.Y[:MAX_ORDER], ITERATIONS)
         with suppress(Malformed, Unreadable):
             outcome = self._call("estimate_order", *arguments)
-            by_order, trace = search_lines(outcome, sizes("estimate_order", (self.Y, *arguments)), None)
+            by_order, trace = search_lines(outcome, sizes("estimate_order", (self.Y, *arguments)))
             results.mdl = {M: value for M, value in sorted(by_order.items()) if _is_drawable(value)}
             results.trace = [point for point in trace[: 5 * MAX_ORDER * ITERATIONS] if _is_drawable(point)]
             results.penalties = {M: self._penalty(M) for M in results.mdl if 1 <= M <= MAX_ORDER}

@@ -17,15 +17,48 @@ QUESTIONS = {
 }
 # An answer's likeness to a question is the number of these that it holds.
 TOPICS = {
-    1: [r"\bm ?= ?4|\bfour\b|order[ -]4|\b4[ -]c|\bnine\b", r"merg|fus", r"random", r"means|cent(?:er|re)s", r"already|each (?:\w+ )?(?:blob|cluster|group|class)"],
-    2: [r"surface|landscape", r"local (?:max|min|opt)|multi-?modal|bumpy|peak|hill|summit|basin|concave", r"spread|apart|range|\bgap\b|bands|differ", r"\b1[89]\d\d"],
-    3: [r"epsilon|[εϵ]|\beps|1e-0?6|10 ?\^?-6|ridge|diagonal|regulari|floor", r"infinit|∞|bound|blow|diverg", r"singular|collaps|shrink|determinant|(?:single|one) (?:point|sample)", r"price|bias|exact|inflat|slightly"],
-    4: [r"more (?:data|samples|points)|\bas n\b|n ?(?:→|->|grows|increases)|larger? (?:n\b|sample)", r"consisten|converge|lock|settle|tends", r"log ?\(?n|logarithm|linear", r"penalt", r"true (?:order|m\b|number)|real number"],
-    5: [r"warm", r"advantage|benefit|\bplus\b|\bpro\b|\bgood:|upside|\bsaves?\b|\bfast|cheap", r"risk|danger|drawback|downside|minus\b|\bcon\b|\bbad:", r"inherit|greedy|propagat|undo|carrie|previous|earl(?:y|ier)"],
-    6: [r"\bspec|contract|draft", FUNCTION.replace("|mdl", "").replace("log[_ ]l", "log_l"), r"revis|rewr|forgot|omit|lack|left out|never (?:said|ment)|missing|silent|added", r"\bai\b|assistant|generated"],
-}  # fmt: skip
+    1: [
+        r"\bm ?= ?4|\bfour\b|order[ -]4|\b4[ -]c|\bnine\b",
+        r"merg|fus",
+        r"random",
+        r"means|cent(?:er|re)s",
+        r"already|each (?:\w+ )?(?:blob|cluster|group|class)",
+    ],
+    2: [
+        r"surface|landscape",
+        (r"local (?:max|min|opt)|multi-?modal|bumpy|peak|hill|summit" r"|basin|concave"),
+        r"spread|apart|range|\bgap\b|bands|differ",
+        r"\b1[89]\d\d",
+    ],
+    3: [
+        r"epsilon|[εϵ]|\beps|1e-0?6|10 ?\^?-6|ridge|diagonal|regulari|floor",
+        r"infinit|∞|bound|blow|diverg",
+        (r"singular|collaps|shrink|determinant|(?:single" r"|one) (?:point|sample)"),
+        r"price|bias|exact|inflat|slightly",
+    ],
+    4: [
+        (r"more (?:data|samples|points)|\bas n\b|n ?(?:→|->|grows|increases)" r"|larger? (?:n\b|sample)"),
+        r"consisten|converge|lock|settle|tends",
+        r"log ?\(?n|logarithm|linear",
+        r"penalt",
+        r"true (?:order|m\b|number)|real number",
+    ],
+    5: [
+        r"warm",
+        (r"advantage|benefit|\bplus\b|\bpro\b|\bgood:|upside|\bsaves?\b" r"|\bfast|cheap"),
+        r"risk|danger|drawback|downside|minus\b|\bcon\b|\bbad:",
+        r"inherit|greedy|propagat|undo|carrie|previous|earl(?:y|ier)",
+    ],
+    6: [
+        r"\bspec|contract|draft",
+        FUNCTION.replace("|mdl", "").replace("log[_ ]l", "log_l"),
+        (r"revis|rewr|forgot|omit|lack|left out|never (?:said|ment)|missing" r"|silent|added"),
+        r"\bai\b|assistant|generated",
+    ],
+}
 MARKER = re.compile(
-    r"\W*(?:d?13\W{1,2})?(?:(?:q(?:uestion)?|a(?:nswer)?)\.? ?#?([1-6])\b|([1-6]|[a-f]|iv|vi?|i{1,3})(?:[.):]| \|)(?!\d))|\W*d?13\.([1-6])\b"
+    r"\W*(?:d?13\W{1,2})?(?:(?:q(?:uestion)?|a(?:nswer)?)\.? ?#?([1-6])\b|([1-6]|[a-f]|iv|vi?"
+    r"|i{1,3})(?:[.):]| \|)(?!\d))|\W*d?13\.([1-6])\b"
 )
 NUMBERS = {
     name: n
@@ -99,7 +132,7 @@ def _by_topic(passages: list[list[Block]]) -> dict[int, list[Block]]:
     scores = [
         {n: sum(bool(re.search(cue, text)) for cue in cues) for n, cues in TOPICS.items()} for text in texts
     ]
-    # Each passage goes to its likeliest question, unless it is nearly as likely that they are simply in order.
+    # Each passage goes to its likeliest question, unless it is nearly as likely that they are in order.
     numbers = [max(score, key=score.__getitem__) for score in scores]
     if len(passages) <= len(QUESTIONS):
         in_order = max(

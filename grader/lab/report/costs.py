@@ -14,7 +14,7 @@ NAMED_START = re.compile(r"\b(?:s|seed) ?=? ?([0-4])\b\D{1,30}$")
 
 
 def costs_in(blocks: list[Block], like: list[float]) -> list[Printed]:
-    """Numbers of about this size, as costs or as log likelihoods. A plot's ticks are whole, and are left out."""
+    """Numbers of about this size, as costs or as log likelihoods. A plot's ticks are left out."""
     low, high = 0.7 * min(map(abs, like)), 1.4 * max(map(abs, like))
     return [
         number.unsigned()
@@ -55,7 +55,10 @@ def check_costs(blocks: list[Block], runs: list[Run], results: Experiments, want
             message += f" {len(absent)} of the {len(runs)} final costs differ."
         return Outcome(Opinion.DIFFERS, message, 1 - len(absent) / len(runs), rows)
     if swapped:
-        message = f"For {swapped[0].label} the report has {swapped[0].got}, and your code gives {swapped[0].expected}."
+        message = (
+            f"For {swapped[0].label} the report has {swapped[0].got}, and your code gives "
+            f"{swapped[0].expected}."
+        )
         return Outcome(Opinion.DIFFERS, message, 1 - len(swapped) / len(runs), swapped)
     message = f"Every final cost is there, but so is {strays[0].text}, which your code does not give."
     return Outcome(Opinion.NONE, message, measurements=_all_rows(runs))
@@ -80,9 +83,10 @@ def _under_another_start(printed: list[Printed], runs: list[Run]) -> list[Measur
         named = NAMED_START.search(before)
         is_alone = len(re.findall(r"\b(?:s|seed) ?=? ?[0-4]\b", before)) == 1 and len(before) < 50
         run = by_label.get(f"s = {named[1]}") if named and is_alone else None
-        if run and is_tabular(number.block) and not any(number.fits(cost, SLACK) for cost in run.costs):
-            if any(number.fits(other.costs[-1], SLACK) for other in runs):
-                rows[run.label] = Measurement(run.label, number.text, f"{run.costs[-1]:.3f}", "", False)
+        if not run or not is_tabular(number.block) or any(number.fits(cost, SLACK) for cost in run.costs):
+            continue
+        if any(number.fits(other.costs[-1], SLACK) for other in runs):
+            rows[run.label] = Measurement(run.label, number.text, f"{run.costs[-1]:.3f}", "", False)
     return list(rows.values()) if len(rows) > 1 else []
 
 

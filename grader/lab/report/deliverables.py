@@ -76,7 +76,8 @@ CUES: dict[str, dict[str, float]] = {
         r"(?<![\d.])\d?\.\d{2,4}\b(?:[^a-z]{1,16}(?<![\d.])\d?\.\d+\b){2}": 2,
     },
     "D7": {
-        r"disagree|mis-?label|misclass|misassign|wrong(?:ly)? label|labels? (?:are |is )?wrong|error (?:rate|fr)": 4,
+        r"disagree|mis-?label|misclass|misassign|wrong(?:ly)? label|labels? (?:are |is )?wrong"
+        r"|error (?:rate|fr)": 4,
         r"hard[ -]label|arg ?max|most[ -]probable|largest posterior": 2,
         r"\d ?%|\d+ ?(?:/|of(?: the)?|out of(?: the)?) ?500": 3,
     },
@@ -92,7 +93,8 @@ CUES: dict[str, dict[str, float]] = {
         r"\bsplit|\blump|\bglu|\bcut\b|\bshar|\bwast|\bcover|\bspan|straddl|swallow": 1.5,
         SEED: 1.5,
         rf"{SEED}[^|]{{0,20}}cost": 2.5,
-        r"\bfive\b.{0,30}(?:scatter|panel|cluster|start|run|seed)|each (?:seed|start|run)|titles?|clusterings": 2,
+        r"\bfive\b.{0,30}(?:scatter|panel|cluster|start|run|seed)|each (?:seed|start|run)|titles?"
+        r"|clusterings": 2,
         r"(?:hard[ -]label|scatter|means).{0,60}(?:seed|random start|restart|\bs ?=)": 2,
     },
     "D11": {

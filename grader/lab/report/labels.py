@@ -60,7 +60,7 @@ def without_contents(blocks: list[Block]) -> list[Block]:
 
 
 def _is_contents(run: list[Block], blocks: list[Block]) -> bool:
-    """Its entries are labels, or the headings that follow. A table of results can end its rows in numbers too."""
+    """Its entries are labels, or the headings that follow. A table's rows can end in numbers too."""
     if len({name for entry in run for name in labels_in(entry.text)}) >= MIN_CONTENTS_ENTRIES:
         return True
     entries = _letters(" ".join(entry.text for entry in run))

@@ -26,7 +26,9 @@ SECOND_FIGURE_COST = 2.0
 CLEARLY_ABOUT = 4.0
 WIDE = 1.9  # a figure this many times as wide as it is high has several panels
 IN_PART_2 = re.compile(rf"\b(?:{'|'.join(SPECIFIED_IN['D10'])})\b")
-OPENS_PART_1 = re.compile(rf"\W*(?:(?:func\w*|def|spec\w*|contract|name|of|for|\w|[\d.]+)\W+){{0,3}}(?:{FUNCTION})\b(?!,)")
+OPENS_PART_1 = re.compile(
+    rf"\W*(?:(?:func\w*|def|spec\w*|contract|name|of|for|\w|[\d.]+)\W+){{0,3}}(?:{FUNCTION})\b(?!,)"
+)
 
 Located = dict[str, list[Block]]
 

@@ -15,13 +15,24 @@ from grader.result import Measurement
 
 SENTENCE_END = re.compile(r"(?<=[.?!])(?<!fig\.)(?<!eq\.)(?<!vs\.) (?=\D)")
 FOUR_CHECKS = {
-    "e_step": r"\be[_ -]?step|\brows?\b|row-?sum|sums? to (?:1|one)|posterior|responsibilit|far[ -](?:\w+ )?point",
-    "m_step": r"\bm[_ -]?step|one-hot|(?:true|hard|known|real) (?:label|assign)|class (?:mean|frac|stat)|indicator",
-    "log_likelihood": r"log_likelihood|\bm ?= ?1\b|(?:single|one)[ -](?:gaussian|component|blob|cluster|class)|logpdf",
+    "e_step": (
+        r"\be[_ -]?step|\brows?\b|row-?sum|sums? to (?:1|one)|posterior|responsibilit"
+        r"|far[ -](?:\w+ )?point"
+    ),
+    "m_step": (
+        r"\bm[_ -]?step|one-hot|(?:true|hard|known|real) (?:label|assign)|class (?:mean|frac"
+        r"|stat)|indicator"
+    ),
+    "log_likelihood": (
+        r"log_likelihood|\bm ?= ?1\b|(?:single|one)[ -](?:gaussian|component|blob|cluster" r"|class)|logpdf"
+    ),
     "run_em": r"run[_ ]em|decreas|monoton|\bdrop|drift|went down|(?:from|at) the tru",
 }
 A_RESULT = re.compile(r"\d?\.\d|\de-?\d|10 ?\^?-\d|\bzero\b|(?:is|was|of|by|=|:|\|) -?0\b|\bexactly\b")
-FALLING = r"(?:decreas|fall|drop|declin|improv|go(?:ing|es) (?:down|up)|slop|mov|creep|ris|increas|descend|chang|climb|head|shrink|inch|edg)"
+FALLING = (
+    r"(?:decreas|fall|drop|declin|improv|go(?:ing|es) (?:down|up)|slop|mov|creep|ris|increas"
+    r"|descend|chang|climb|head|shrink|inch|edg)"
+)
 NEGATION = r"(?:\bnot|n't|no longer|\bnever)"
 HAS_STOPPED = re.compile(
     rf"{NEGATION} (?:still |really )?{FALLING}|(?:stop|ceas)\w* (?:to )?{FALLING}"
@@ -30,7 +41,8 @@ HAS_STOPPED = re.compile(
 )
 STILL_FALLS = re.compile(
     rf"(?:still|continues?(?: to)?|keeps?(?: on)?) (?:[\w-]+ ){{0,3}}{FALLING}"
-    rf"|{NEGATION} (?:\w+ ){{0,2}}(?:converged|finished|done|settled|level+ed|flat|stopped|plateaued|bottomed)"
+    rf"|{NEGATION} (?:\w+ ){{0,2}}(?:converged|finished|done|settled|level+ed|flat|stopped"
+    r"|plateaued|bottomed)"
     r"|yet to (?:converge|settle|level)|unconverged|^yes\b"
 )
 VISIBLE_DROP = 1e-3
@@ -43,7 +55,8 @@ CLAIMS_ORDER = [
     ),
     re.compile(
         r"(?:minim|lowest|smallest|least|bottom|best|select|pick|cho[os]|estimated|winner)"
-        rf"(?:(?!true|real|next|second|runner)[^;,(]){{0,70}}?(?:\bm ?= ?|\border (?:is |of )?|\b(?:at|for|is|picks|selects) ){ORDER}"
+        rf"(?:(?!true|real|next|second|runner)[^;,(]){{0,70}}?(?:\bm ?= ?|\border (?:is |of )?"
+        rf"|\b(?:at|for|is|picks|selects) ){ORDER}"
     ),
 ]
 

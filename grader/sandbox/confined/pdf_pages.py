@@ -127,7 +127,9 @@ def _graphics(objects: Any, to_display: Matrix, page_length: float, depth: int) 
         elif kind == raw.FPDF_PAGEOBJ_FORM:
             count = raw.FPDFFormObj_CountObjects(item)
             width, height = scale * (box[2] - box[0]), scale * (box[3] - box[1])
-            is_wrapper = max(width, height) > PAGE_SIZED * page_length or (count <= 3 and min(width, height) > 30)
+            is_wrapper = max(width, height) > PAGE_SIZED * page_length or (
+                count <= 3 and min(width, height) > 30
+            )
             if is_wrapper and depth < MAX_FORM_DEPTH:
                 parts = map(raw.FPDFFormObj_GetObject, repeat(item), range(count))
                 inner.append(_graphics(parts, _form_matrix(item) @ to_display, page_length, depth + 1))
