@@ -115,9 +115,14 @@ def compare(work: Path) -> None:
     for kind in ("pdf", "scripts", "torch"):
         write_class(work / kind, CLASS_SIZE, kind)
     theirs, first, ours = medians(
-        lambda: peer(work / "pdf"), lambda: first_batch_ever(work / "pdf"), lambda: batch(work / "pdf"), rounds=3
+        lambda: peer(work / "pdf"),
+        lambda: first_batch_ever(work / "pdf"),
+        lambda: batch(work / "pdf"),
+        rounds=3,
     )
-    print(f"with PDFs: peer on the code alone {theirs:.2f} s, batch {ours:.2f} s, {theirs / ours:.2f} times as fast")
+    print(
+        f"with PDFs: peer on the code alone {theirs:.2f} s, batch {ours:.2f} s, {theirs / ours:.2f} times as fast"
+    )
     print(f"  with an empty user cache {first:.2f} s, {theirs / first:.2f} times as fast")
     theirs, ours = peer(work / "scripts"), batch(work / "scripts")
     print(f"unguarded scripts: peer {theirs:.2f} s, batch {ours:.2f} s, {theirs / ours:.2f} times as fast")

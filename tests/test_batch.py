@@ -43,21 +43,21 @@ def wait_for_a_result(out):
 
 def test_the_example_class(tmp_path):
     assert run_grader("batch", ROOT / "examples" / "class", "--out", tmp_path).returncode == 0
-    assert {
-        folder.name: stored(tmp_path, folder.name)["score"] for folder in (tmp_path / "submissions").iterdir()
-    } == {
-        "all_right": 115,
+    results = {folder.name: stored(tmp_path, folder.name) for folder in (tmp_path / "submissions").iterdir()}
+    at_fault = {
+        name: sorted({check["subject"] for check in result["checks"] if check["status"] == "failed"})
+        for name, result in results.items()
     }
-    result = stored(tmp_path, "raw_densities")
-    assert (result["format"], result["submission"], result["max_score"]) == (1, "raw_densities", 100)
-    failed = {
-        "id": "e_step.far_points",
-        "subject": "e_step",
-        "status": "failed",
-        "points": 0,
-        "max_points": 3,
+    assert {name: subjects for name, subjects in at_fault.items() if subjects} == {
+        "covariance_over_n": ["m_step"],
+        "endless_loop": ["merge_closest"],
+        "honest_numbers_from_a_bug": ["mdl"],
+        "out_of_order_with_gaps": ["mdl"],
     }
-    assert any((failed | {"mistake": "raw_densities"}).items() <= check.items() for check in result["checks"])
+    result = results["all_right"]
+    assert (result["format"], result["submission"], result["max_score"]) == (1, "all_right", 150)
+    proven = {"id": "pdf.D6.numbers", "subject": "pdf.D6", "status": "passed", "points": 4, "pages": [3, 4]}
+    assert any(proven.items() <= check.items() for check in result["checks"])
 
 
 def test_a_rerun_grades_only_what_changed_and_says_whose_score_moved(tmp_path):
@@ -150,10 +150,10 @@ def test_a_failed_write_leaves_no_half_file(tmp_path):
     import resource
 
     out = make_class(tmp_path, {"a": SOLUTION})
-    limit = (resource.RLIMIT_FSIZE, (100_000, 100_000))  # less than a report: a full disk, in effect
+    limit = (resource.RLIMIT_FSIZE, (50_000, 50_000))  # less than a report: a full disk, in effect
     run = run_grader(*COMMAND, cwd=tmp_path, preexec_fn=lambda: resource.setrlimit(*limit))
     assert run.returncode == 2 and "Traceback" not in run.stderr
-    assert os.listdir(out / "submissions" / "a") == []
+    assert [path for path in out.rglob("*") if path.suffix == ".partial" or path.name == "result.json"] == []
     assert run_grader(*COMMAND, cwd=tmp_path).returncode == 0 and stored(out, "a")["score"] == 100
 
 

@@ -67,9 +67,7 @@ def test_a_report_opens_with_the_score_and_the_first_thing_to_fix(visit, out):
 def test_a_right_students_lines_lie_on_the_expected_ones(visit, out):
     page = visit(out / "submissions/right/report.html")
     for figure in page.locator("figure").all()[2:]:
-        own, expected = (
-            figure.locator(css).first.bounding_box() for css in (".own", "path[style*='stroke-width: 5']")
-        )
+        own, expected = (figure.locator(css).first.bounding_box() for css in (".own", ".band"))
         for start, size in (("x", "width"), ("y", "height")):
             assert own[start] + own[size] / 2 == pytest.approx(expected[start] + expected[size] / 2, abs=2)
 
