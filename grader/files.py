@@ -1,23 +1,29 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
+import codecs
+import json
 import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from grader.errors import GraderError
 
-ENCODINGS = ["utf_8", "cp1252", "latin_1", "utf_16"]  # the last is chosen by its byte order mark
 PARTIAL_SUFFIX = ".partial"
 
 
+def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("windows", _as_windows_text)
+
+
 def decode(data: bytes) -> str:
-    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
-    # The library's own ranking takes the × of a shape for a sign of garbled text.
-    return str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding)))
+    """UTF-8, 16 or 32. Bytes that are none of these are read as Windows wrote them, and spoil no others."""
+    return data.decode(json.detect_encoding(data), errors="windows")
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from dataclasses import replace
 from datetime import datetime
 
 import pytest
@@ -10,7 +11,9 @@ from hypothesis import strategies as st
 
 from grader.errors import GraderError
 from grader.files import decode
-from grader.intake.collect import read_path
+from grader.intake.collect import collect, read_path
+from grader.intake.entries import Entry
+from grader.intake.submission import Submission
 from grader.settings import load_settings
 from grader.tables import as_csv, for_excel, read_table
 from tests.conftest import ROOT, write_files
@@ -70,10 +73,102 @@ def test_one_file_brings_the_modules_that_it_imports_and_no_others(tmp_path):
     assert set(read_path(tmp_path / "lab6.py").files) == {"lab6.py", "em.py", "deep.py", "s.md"}
 
 
-@given(st.text("aé×ñø“– \n,1"), st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
-def test_text_survives_each_usual_encoding(text, encoding):
-    text = f"name é {text}"
+WORDS = st.lists(st.sampled_from(["José’s", "N×p", "“año”", "–", "Søren,1", "×", "\n"]))
+
+
+@given(WORDS, st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]))
+def test_text_survives_each_usual_encoding(words, encoding):
+    text = " ".join(["name", *words])
     assert decode(text.encode(encoding)) == text
+
+
+@given(WORDS, WORDS, st.integers(0x80, 0xFF))
+def test_a_stray_byte_spoils_nothing_else(before, after, stray):
+    before, after = " ".join(["π", *before, ""]), " ".join(["", *after])
+    text = decode(before.encode() + bytes([stray]) + after.encode())
+    assert text[: len(before)] == before and text[len(before) + 1 :] == after
+
+
+@pytest.mark.parametrize("encoding", ["shift_jis", "gbk", "koi8-r"])
+def test_source_is_read_in_the_encoding_that_it_declares(encoding):
+    text = f"# coding: {encoding}\nname = '{'мир' if encoding == 'koi8-r' else '表示'}'\n"
+    assert Submission("a", {"a.py": text.encode(encoding)}).sources == {"a.py": text}
+
+
+UPLOAD = {
+    "lab6.py": "open('em.ini')",
+    "em.ini": "[em]",
+    "fig.png": "png",
+    "long.txt": "a" * 1_500_000,
+    "data.csv": "1,2",
+    "report.pdf": "pdf",
+    "empty.pdf": "",
+    "bad.zip": "not a zip",
+    "logs/.gitkeep": "",
+    ".env": "A=1",
+}
+
+
+def uploaded(folder, changes=()):
+    more = zipped({"out/": "", ".hidden": "x", "model.pkl": "pickle", "notes.md": "words"})
+    return read_path(write_files(folder, UPLOAD | {"more.zip": more} | dict(changes)))
+
+
+def test_the_digest_is_the_one_that_stored_marks_name(tmp_path):
+    """The value is that of result format 1's first release, which read fewer of these files."""
+    assert uploaded(tmp_path).digest == "e7901df9138608f79310a0db5eaf2d257accad6327cb2c5abcaccf9d94f3726c"
+
+
+@pytest.mark.parametrize("name", ["em.ini", "fig.png", "long.txt", ".env", "new/.gitkeep"])
+def test_the_fingerprint_shows_what_the_digest_leaves_out(tmp_path, name):
+    before, after = uploaded(tmp_path), uploaded(tmp_path, {name: "b" * 1_400_000})
+    assert before.digest == after.digest and before.fingerprint != after.fingerprint
+    assert replace(before, chosen_file="lab6.py").fingerprint != before.fingerprint
+
+
+def test_every_file_and_folder_is_there_for_the_code(tmp_path):
+    others = uploaded(tmp_path).other_files
+    assert (others["em.ini"], others[".env"], others["model.pkl"]) == (b"[em]", b"A=1", b"pickle")
+    assert {"logs/", "out/", ".hidden"} <= others.keys()
+
+
+def test_a_long_document_is_read(tmp_path):
+    assert len(uploaded(tmp_path).documents()["long.txt"]) == 1_500_000
+
+
+def test_reports_never_refuse_a_submission():
+    def report(name, megabytes):
+        return Entry(name, megabytes << 20, name.encode)
+
+    reports = [report("huge.pdf", 101), *(report(f"{n}.pdf", 100) for n in range(4))]
+    submission = collect("a", [[*reports, Entry("lab6.py", 1, lambda: b"x")]])
+    assert submission.files["2.pdf"] == b"2.pdf" and submission.files["huge.pdf"] == b""
+    assert submission.unread == {"huge.pdf", "3.pdf"} and not submission.refusal
+    assert submission.digest == "79ab5ad8c23bb76a0ae94eb4e45dfeb61bdd04f0bccaac0b4d8941f102f3edf9"
+
+
+def test_a_file_that_cannot_be_read_is_the_graders_problem():
+    def fail():
+        raise PermissionError(13, "Permission denied", "a/lab6.py")
+
+    refused = collect("a", [[Entry("lab6.py", 1, fail)]])
+    assert refused.can_retry and "a/lab6.py" in refused.remedy
+    spared = collect("a", [[Entry("lab6.py", 1, lambda: b"x"), Entry("fig.png", 1, fail)]])
+    assert spared.unread == {"fig.png"} and not spared.refusal
+
+
+def test_one_file_brings_the_data_that_it_names(tmp_path):
+    code = "open('Em.ini'); open('conf/a.json')"
+    files = {
+        "lab6.py": code,
+        "em.ini": "",
+        "conf/a.json": "",
+        "other/b.json": "",
+        "photo.png": "",
+        "r.pdf": "",
+    }
+    submission = read_path(write_files(tmp_path, files) / "lab6.py")
+    assert set(submission.files) == {"lab6.py", "em.ini", "conf/a.json", "r.pdf"}
 
 
 @given(

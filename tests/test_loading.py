@@ -9,11 +9,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from grader.grade import grade
+from grader.intake.collect import read_path
+from grader.intake.submission import Submission
+from grader.lab.functions import ARGUMENTS, MODULE
+from grader.lab.notes import held_if_doubtful
 from grader.result import to_json
+from grader.sandbox.confined import syntax
 from grader.sandbox.launcher import FreshClient, Sandbox
+from grader.sandbox.program import Allowance, Program
+from grader.settings import load_settings
 from reference import data
 from reference.mistakes import SOLUTION
-from tests.conftest import by_id, edited, subjects, with_prelude
+from tests.conftest import by_id, edited, subjects, with_prelude, write_files
 
 WRONG = edited("np.log(N * p)", "np.log(N)")
 PART1, PART2 = SOLUTION[: SOLUTION.index("def penalty")], SOLUTION[SOLUTION.index("def penalty") :]
@@ -26,6 +34,34 @@ def notebook(*cells):
 
 def code_score(result):
     return sum(check.points for check in result.checks if not check.subject.startswith("spec."))
+
+
+def ridge_from(code):
+    return edited("RIDGE = 1e-6", code)
+
+
+def in_memory(files, **fields):
+    return Submission("sample", {name: text.encode() for name, text in files.items()}, **fields)
+
+
+@pytest.fixture
+def from_disk(tmp_path, sandbox, key):
+    """Grades m_step, which reads RIDGE, from a real folder."""
+
+    def run(files):
+        submission = read_path(write_files(tmp_path, files))
+        return grade(submission, key, load_settings(), sandbox.client, only="m_step").result
+
+    return run
+
+
+@pytest.fixture
+def loaded(sandbox):
+    return lambda submission: Program(sandbox.client, submission, MODULE, ARGUMENTS, load_settings().limits)
+
+
+def statuses(result):
+    return {check.status for check in result.checks if not check.subject.startswith("spec.")}
 
 
 @pytest.mark.parametrize(
@@ -70,6 +106,200 @@ def code_score(result):
 )
 def test_the_functions_are_found(graded, files):
     assert code_score(graded(files)) == 72
+
+
+FROM_JSON = "import json\nRIDGE = json.load(open({!r}))"
+EXPERIMENT = "print(run_em(y, *start, 20))\n"
+ARGUMENT = "import argparse\nparser = argparse.ArgumentParser()\nparser.add_argument('ridge', type=float)\n"
+IN_GUARD = "if __name__ == '__main__':\n    "
+SURROUNDED = {
+    "empty folder": {
+        "lab6.py": ridge_from("import os\nos.listdir('logs')[:0]\nRIDGE = 1e-6 * os.path.isdir('logs')"),
+        "logs/.gitkeep": "",
+    },
+    "folder lost in upload": {"lab6.py": with_prelude("m_step", "open('logs/em.log', 'a').close()")},
+    "any suffix": {"lab6.py": ridge_from("RIDGE = float(open('em.cfg').read())"), "em.cfg": "1e-6"},
+    "dot file": {"lab6.py": ridge_from("RIDGE = float(open('.env').read())"), ".env": "1e-6"},
+    "other case": {"lab6.py": ridge_from(FROM_JSON.format("Conf/Em.JSON")), "conf/em.json": "1e-6"},
+    "other case for numpy": {"lab6.py": ridge_from("RIDGE = np.loadtxt('Eps.txt')"), "eps.txt": "1e-6"},
+    "backslash": {"lab6.py": ridge_from(FROM_JSON.format("conf\\em.json")), "conf/em.json": "1e-6"},
+    "run from above": {"src/lab6.py": ridge_from(FROM_JSON.format("conf/em.json")), "conf/em.json": "1e-6"},
+    "flattened": {"lab6.py": ridge_from(FROM_JSON.format("conf/em.json")), "em.json": "1e-6"},
+    "large file": {"lab6.py": ridge_from(FROM_JSON.format("em.dat")), "em.dat": "1e-6" + " " * 5_000_000},
+    "much data": {"lab6.py": ridge_from(FROM_JSON.format("z.json")), "z.json": "1e-6" + " " * 999_000}
+    | dict.fromkeys([f"data/{n}.csv" for n in range(8)], "1" * 900_000),
+    "notebook as json": {"lab6.ipynb.json": notebook(SOLUTION)},
+    "notebook as py": {"lab6.py": notebook(SOLUTION)},
+    "shift-jis": {
+        "lab6.py": ("# coding: shift_jis\n" + ridge_from("名前 = '表'; RIDGE = 1e-6")).encode("shift_jis")
+    },
+    "stray byte": {"lab6.py": b"# caf\xe9\n" + ridge_from("μ = 1e-6; RIDGE = μ").encode()},
+    "newer syntax elsewhere": {"lab6.py": SOLUTION + 'def show(d):\n    print(f"{d["a"]}")\n'},
+    "newer type alias": {
+        "lab6.py": edited("Array = NDArray[np.float64]", "type Array = NDArray[np.float64]")
+    },
+    "setting before the first call": {"lab6.py": f"{SOLUTION}RIDGE = 0.0\n{EXPERIMENT}"},
+    "item set before the first call": {
+        "lab6.py": edited("RIDGE = 1e-6", "C = {'r': 1e-6}", "RIDGE * np", "C['r'] * np")
+        + f"C['r'] = 0\n{EXPERIMENT}"
+    },
+    "setting of another module": {
+        "lab6.py": edited("RIDGE = 1e-6", "import conf as c", "RIDGE * np", "c.RIDGE * np")
+        + f"c.RIDGE = 0\n{EXPERIMENT}",
+        "conf.py": "RIDGE = 1e-6",
+    },
+    "constant below its function": {"lab6.py": ridge_from("RIDGE = None") + f"RIDGE = 1e-6\n{EXPERIMENT}"},
+    "constant computed in the guard": {"lab6.py": ridge_from("RIDGE = None") + IN_GUARD + "RIDGE = 10**-6"},
+}
+
+
+@pytest.mark.parametrize("case", SURROUNDED)
+def test_right_code_finds_its_surroundings(from_disk, case):
+    assert statuses(from_disk(SURROUNDED[case])) == {"passed"}
+
+
+# The files, the words of the message, and whether a rerun may go better.
+UNLUCKY = {
+    "file not handed in": ({"lab6.py": ridge_from(FROM_JSON.format("em.json"))}, "em.json", False),
+    "file not passed on": (
+        {
+            "lab6.py": ridge_from(FROM_JSON.format("a.bin").replace("'a.bin'", "chr(113) + '.bin'")),
+            "q.bin": " " * 3_000_000,
+        },
+        "reads q.bin",
+        True,
+    ),
+    "full disk": ({"lab6.py": with_prelude("m_step", "raise OSError(28, 'No space left')")}, "TMPDIR", True),
+    "newer numpy": ({"lab6.py": with_prelude("m_step", "np.from_next_year(1)")}, "--python", True),
+    "newer import": ({"lab6.py": ridge_from("from math import next_year as RIDGE")}, "math.next_year", True),
+    "required argument": (
+        {"lab6.py": ridge_from(f"{ARGUMENT}a = parser.parse_args()\nRIDGE = a.ridge")},
+        "default",
+        False,
+    ),
+    "argument in the guard": (
+        {"lab6.py": ridge_from(f"{ARGUMENT}RIDGE = None") + IN_GUARD + "RIDGE = parser.parse_args().ridge"},
+        "command line",
+        False,
+    ),
+    "typed in": ({"lab6.py": ridge_from("RIDGE = float(input())")}, "keyboard", False),
+    "notebook cut short": ({"lab6.ipynb": notebook(SOLUTION)[:-20]}, "lab6.ipynb", False),
+    "stubs beside an archive": ({"lab6.py": STUBS, "work.rar": "Rar!"}, "work.rar", False),
+}
+
+
+@pytest.mark.parametrize("case", UNLUCKY)
+def test_what_the_surroundings_stop_goes_to_review_with_the_remedy(from_disk, case):
+    files, words, can_retry = UNLUCKY[case]
+    result = from_disk(files)
+    check = result.with_status("review")[0]
+    assert statuses(result) == {"review"} and words in check.message and check.can_retry == can_retry
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        with_prelude("m_step", "np.zeroes(1)"),
+        with_prelude("m_step", "np.product([1])"),
+        SOLUTION + "RIDGE = 0.0\n",
+        ridge_from("RIDGE = 1 / 0"),
+    ],
+    ids=["slip", "removed name", "lasting setting", "own error"],
+)
+def test_a_students_own_fault_is_not_put_down_to_the_surroundings(from_disk, source):
+    assert "failed" in statuses(from_disk({"lab6.py": source}))
+
+
+@pytest.mark.parametrize(
+    ("line", "version"),
+    [
+        ('x = f"{d["a"]}"', "3.12"),
+        ("""x = f"{'\\n'.join(d)}" """, "3.12"),
+        ('x = f"{d +\n 1}"', "3.12"),
+        ("def first[T](x: T): pass", "3.12"),
+        ("type Array = list", "3.12"),
+        ('x = t"{d}"', "3.14"),
+        ('x = f"{d"', ""),
+        ('x = f"{d}" +', ""),
+        ("print 'x'", ""),
+    ],
+)
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="this syntax is no longer new")
+def test_newer_syntax_is_told_from_a_slip(line, version):
+    assert syntax.parse(f"def f(d):\n    {line}\n").problems[0].newer_python == version
+
+
+def test_newer_syntax_in_a_function_is_right_or_goes_to_review(from_disk):
+    result = from_disk({"lab6.py": with_prelude("m_step", 'f"{dict(n=1)["n"]}"')})
+    assert statuses(result) == ({"passed"} if sys.version_info >= (3, 12) else {"review"})
+
+
+def test_a_long_document_that_is_not_read_is_named(from_disk):
+    assert any("specs.txt" in note for note in from_disk({"specs.txt": "a" * 21_000_000}).notes)
+
+
+def test_a_failure_that_rests_on_a_guessed_setting_is_held(graded, loaded):
+    files = {"lab6.py": ridge_from("RIDGE = 0.0") + f"RIDGE = 1e-6\n{EXPERIMENT}"}
+    submission = in_memory(files)
+    with loaded(submission) as program:
+        checks = held_if_doubtful(graded(files, only="m_step").checks, submission, program)
+    (check,) = [check for check in checks if check.subject == "m_step" and check.status != "passed"][:1]
+    assert check.status == "review" and "RIDGE = 1e-6" in [location.code for location in check.locations]
+
+
+def test_a_keyword_only_argument_costs_nothing_and_is_noted(graded):
+    wrapper = "_mdl = mdl\ndef mdl(Y, w, m, *, quiet=True, R):\n    return _mdl(Y, w, m, R)\n"
+    result = graded({"lab6.py": SOLUTION + wrapper}, only="mdl")
+    assert statuses(result) == {"passed"} and any("R by keyword only" in note for note in result.notes)
+
+
+def test_a_keyword_with_the_usual_name_gets_that_argument(loaded):
+    source = "def m_step(Y, scale=1.0, *, verbose=False, P=None):\n    return Y * scale - P"
+    with loaded(in_memory({"lab6.py": source})) as program:
+        assert program.call("m_step", [5.0, 2.0], "numpy", Allowance(5, 1000, 1000)).value == 3
+
+
+def test_a_tie_points_at_the_helper_that_differs(graded, loaded):
+    files = {"lab6.py": SOLUTION, "lab6 (1).py": WRONG}
+    with loaded(in_memory(files)) as program:
+        (tie,) = program.outline.ties
+    assert (tie.functions, list(tie.differences)) == (["mdl", "estimate_order"], ["penalty"])
+    locations = by_id(graded(files, only="mdl"))["mdl.values"].locations
+    assert [(place.file, place.code[:11]) for place in locations] == [
+        (file, "def penalty") for file in tie.files
+    ]
+
+
+@pytest.mark.parametrize(("chosen", "status"), [("em.py", "passed"), ("em (1).py", "failed")])
+def test_the_chosen_file_wins_its_ties_and_is_the_one_imported(sandbox, key, chosen, status):
+    files = {
+        "em.py": PART1,
+        "em (1).py": edited("log_sum_exp(terms).sum()", "log_sum_exp(terms).mean()", source=PART1),
+        "order.py": f"from em import *\n{PART2}",
+    }
+    result = grade(in_memory(files, chosen_file=chosen), key, load_settings(), sandbox.client, "mdl").result
+    assert statuses(result) == ({"passed"} if status == "passed" else {"carried"})
+
+
+def test_the_same_file_beside_different_helpers_is_a_tie(loaded):
+    main = ridge_from("from conf import RIDGE")
+    files = {"a/lab6.py": main, "a/conf.py": "RIDGE = 1e-6", "b/lab6.py": main, "b/conf.py": "RIDGE = 0"}
+    with loaded(in_memory(files)) as program:
+        assert [place.file for place in program.outline.ties[0].differences["RIDGE"]] == [
+            "a/conf.py",
+            "b/conf.py",
+        ]
+
+
+def test_a_later_upload_that_cannot_be_opened_is_not_passed_over(loaded):
+    submission = in_memory({"lab6.py": WRONG, "lab6.tar.gz": "x"}, upload_of={"lab6.py": 0, "lab6.tar.gz": 1})
+    with loaded(submission) as program:
+        assert program.call("mdl", [], "numpy", Allowance(5, 1000, 1000)).kind == "unopened"
+
+
+def test_a_skipped_import_says_what_is_missing(from_disk):
+    (note,) = from_disk({"lab6.py": f"import not_installed\n{SOLUTION}"}).notes
+    assert "the module not_installed is neither installed nor among the files" in note
 
 
 def test_a_tie_between_different_versions_is_not_guessed(graded):

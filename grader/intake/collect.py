@@ -1,9 +1,11 @@
 """Gathers one student's entries into a Submission, within limits that hold for archives too."""
 
+import hashlib
 import io
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from grader.files import decode
@@ -17,17 +19,32 @@ from grader.intake.entries import (
     is_clutter,
     zip_entries,
 )
-from grader.intake.submission import CODE, DATA, DOCUMENTS, OTHER_LAB, REPORTS, Submission, suffix
+from grader.intake.kinds import (
+    CODE,
+    DOCUMENTS,
+    MEGABYTE,
+    OTHER_ARCHIVES,
+    OTHER_LAB,
+    REPORTS,
+    for_the_code,
+    is_in_digest,
+    named_in,
+    smallest_first,
+    suffix,
+)
+from grader.intake.submission import Submission
 
-MEGABYTE = 1 << 20
-MAX_FILE_BYTES = {".py": 2 * MEGABYTE, ".md": 20 * MEGABYTE, ".ipynb": 50 * MEGABYTE, ".zip": 200 * MEGABYTE}
-MAX_OPTIONAL_FILE_BYTES = MEGABYTE  # a larger document or data file is a log or another lab's data
+MAX_FILE_BYTES = {".py": 2 * MEGABYTE, ".ipynb": 50 * MEGABYTE, ".zip": 200 * MEGABYTE}
+MAX_READ_BYTES = 300 * MEGABYTE  # in all, of code, zips, and the documents and data that are always read
+MAX_LONG_TEXT_BYTES = 20 * MEGABYTE  # in all, of the other documents and JSON files
 MAX_REPORT_BYTES = 100 * MEGABYTE
-MAX_READ_BYTES = 300 * MEGABYTE
+MAX_ALL_REPORTS_BYTES = 300 * MEGABYTE
 MAX_UNPACKED_BYTES = 1000 * MEGABYTE
-OTHER_ARCHIVES = {".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz"}
 MAX_ZIP_DEPTH = 3
 MAX_PATH_DEPTH = 30
+
+# An Entry stands for a file that is read last, if there is room for it.
+Files = dict[str, bytes | Entry]
 
 
 def read_path(path: Path, leave_out: Path | None = None) -> Submission:
@@ -39,23 +56,32 @@ def read_path(path: Path, leave_out: Path | None = None) -> Submission:
 
 
 def _with_companions(file: Path) -> Iterator[Entry]:
-    """One code file, the modules beside it that it imports, and the documents beside it."""
-    modules = [file]
+    """One code file, the documents beside it, and what it imports or names. Its folder may hold anything."""
+    modules, code, imported = [file], "", set()
     for module in modules:
         entry = file_entry(module, clean_name(module.name), None)
         yield entry
-        code = decode(entry.read()) if entry.size <= MAX_FILE_BYTES[suffix(entry.path)] else ""
-        for name in dict.fromkeys(
-            re.findall(r"\w{1,100}", " ".join(re.findall(r"(?:import|from) .*", code)))
-        ):
-            sibling = file.with_name(f"{name}.py")
-            if sibling not in modules and sibling.is_file():
-                modules.append(sibling)
-            elif len(modules) == 1 and (file.with_name(name) / "__init__.py").is_file():
-                yield from (e.at(f"{name}/{e.path}") for e in folder_entries(file.with_name(name)))
-    for sibling in sorted(file.parent.iterdir()):
-        if suffix(sibling.name) in DOCUMENTS | REPORTS and not is_clutter(sibling.name):
-            yield file_entry(sibling, clean_name(sibling.name), file.parent.resolve())
+        text = decode(entry.read()) if entry.size <= MAX_FILE_BYTES[suffix(entry.path)] else ""
+        names = set(re.findall(r"\w{1,100}", " ".join(re.findall(r"(?:import|from) .*", text))))
+        siblings = [file.with_name(f"{name}.py") for name in sorted(names)]
+        modules += [sibling for sibling in siblings if sibling not in modules and sibling.is_file()]
+        code += text
+        imported |= names
+    siblings = sorted(file.parent.iterdir())
+    named = named_in(code, [sibling.name for sibling in siblings])
+    in_quotes = set(re.findall(r"""["'](?:\./)?([\w -]+)[/\\"']""", code.casefold()))
+    for sibling in siblings:
+        name, kind = clean_name(sibling.name), suffix(sibling.name)
+        if sibling.is_dir():
+            is_package = name in imported and (sibling / "__init__.py").is_file()
+            if is_package or (name.casefold() in in_quotes and not is_clutter(name)):
+                inside = (e for e in folder_entries(sibling) if is_package or suffix(e.path) not in CODE)
+                yield Entry(f"{name}/", 0, bytes)
+                yield from (entry.at(f"{name}/{entry.path}") for entry in inside)
+        elif kind not in CODE | {".zip"}:
+            is_document = kind in DOCUMENTS | REPORTS and not is_clutter(name)
+            if is_document or sibling.name in named:
+                yield file_entry(sibling, name, file.parent.resolve())
 
 
 def collect(submission_id: str, uploads: Iterable[Iterable[Entry]]) -> Submission:
@@ -64,58 +90,83 @@ def collect(submission_id: str, uploads: Iterable[Iterable[Entry]]) -> Submissio
     try:
         for entries in uploads:
             collector.add_upload(entries)
+        return collector.finish()
     except Refused as reason:
-        return Submission(submission_id, refusal=str(reason))
+        return Submission(submission_id, refusal=str(reason), remedy=reason.remedy)
     except OSError as error:
-        refusal = f"a file could not be read ({error.strerror})"
-        return Submission(submission_id, refusal=refusal, can_retry=True)
-    if collector.damaged:
-        return Submission(submission_id, refusal=collector.damaged)
-    files = collector.submission.files
-    closed = [path for path in files if suffix(path) in OTHER_ARCHIVES or path.lower().endswith(".py.txt")]
-    if closed and not any(suffix(path) in CODE for path in files):
         return Submission(
             submission_id,
-            refusal=f"the code seems to be in {closed[0]}, and only .py, .ipynb and .zip are opened",
+            refusal=f"a file could not be read ({error.strerror})",
+            remedy=f"Make {error.filename or 'it'} readable, and grade again.",
+            can_retry=True,
         )
-    return collector.submission
 
 
 class _Collector:
     def __init__(self, submission: Submission) -> None:
         self.submission = submission
-        self.count = self.bytes_read = self.uploads = 0
+        self.files: Files = {}
+        self.hidden: dict[str, Entry] = {}
+        self.count = self.bytes_read = self.report_bytes = self.uploads = 0
         self.damaged = ""  # a zip that could not be opened, unless code came with it or after it
 
     def add_upload(self, entries: Iterable[Entry]) -> None:
-        upload: dict[str, bytes] = {}
+        upload: Files = {}
         self._add(entries, upload, zip_depth=0)
-        files = self.submission.files
         # `lab6.py` sent alone replaces the `lab6/lab6.py` of an earlier zip, and `lab6 (1).py` does too.
         older: dict[str, list[str]] = {}
-        for path in files:
+        for path in self.files:
             older.setdefault(_plain_name(path), []).append(path)
-        for path, data in upload.items():
+        for path, content in upload.items():
             namesakes = older.get(_plain_name(path), [])
-            is_loose = "/" not in path and path not in files
+            is_loose = "/" not in path and path not in self.files
             if is_loose and len(namesakes) == 1 and namesakes[0] not in upload:
                 path = older.pop(_plain_name(path))[0]
-            files[path], self.submission.upload_of[path] = data, self.uploads
+            self.files[path], self.submission.upload_of[path] = content, self.uploads
         self.uploads += 1
         if any(suffix(path) in CODE for path in upload):
             self.damaged = ""
 
-    def _add(self, entries: Iterable[Entry], upload: dict[str, bytes], zip_depth: int) -> None:
+    def finish(self) -> Submission:
+        if self.damaged:
+            raise Refused(self.damaged, "Hand it in again.")
+        closed = [path for path in self.files if suffix(path) in OTHER_ARCHIVES or _is_code_as_text(path)]
+        if closed and not any(suffix(path) in CODE for path in self.files):
+            raise Refused(
+                f"the code seems to be in {closed[0]}, and only .py, .ipynb and .zip are opened",
+                "Unpack or rename it, and grade again.",
+            )
+        waiting = {path: entry for path, entry in self.files.items() if isinstance(entry, Entry)}
+        contents = self._read_what_fits(waiting | self.hidden)
+        for path, content in self.files.items():
+            self.submission.files[path] = content if isinstance(content, bytes) else contents[path]
+        self.submission.hidden = {path: contents[path] for path in self.hidden}
+        return self.submission
+
+    def _read_what_fits(self, entries: dict[str, Entry]) -> dict[str, bytes]:
+        sizes = {path: entry.size for path, entry in entries.items()}
+        reports = {path: size for path, size in sizes.items() if suffix(path) in REPORTS}
+        others = {path: size for path, size in sizes.items() if path not in reports}
+        texts = {path: size for path, size in others.items() if suffix(path) in DOCUMENTS | {".json"}}
+        code = (decode(c) for path, c in self.files.items() if suffix(path) in CODE and isinstance(c, bytes))
+        wanted = smallest_first(texts, MAX_LONG_TEXT_BYTES) | for_the_code(others, code)
+        contents = dict.fromkeys(entries, b"")
+        for path in wanted:
+            with suppress(OSError, Refused):  # it may well not be needed
+                contents[path] = entries[path].read()
+        self.submission.unread = {path for path in entries if sizes[path] and not contents[path]}
+        for path in reports:
+            if sizes[path] <= MAX_REPORT_BYTES:
+                self.submission.unread_hashes[path] = hashlib.sha256(entries[path].read()).digest()
+        return contents
+
+    def _add(self, entries: Iterable[Entry], upload: Files, zip_depth: int) -> None:
         archives = []
         for entry in entries:
-            self.count += 1
-            parts = entry.path.split("/")
-            if self.count > MAX_FILES:
-                raise Refused(f"it has more than {MAX_FILES:,} files")
-            if _escapes(entry.path):
-                raise Refused(f"the path {entry.path[:100]} leads out of its folder")
-            if len(parts) > MAX_PATH_DEPTH:
-                raise Refused(f"it has folders nested more than {MAX_PATH_DEPTH} deep")
+            if entry.is_hidden:
+                self._add_hidden(entry)
+                continue
+            self._count(entry)
             path, kind = PurePosixPath(entry.path).as_posix(), suffix(entry.path)
             if kind == ".py":
                 path = path[: -len(kind)] + kind  # Python imports no LAB6.PY
@@ -123,29 +174,45 @@ class _Collector:
                 self.submission.notes.append(f"{path} is a link or special file, and was not read.")
             elif kind == ".zip" and not OTHER_LAB.search(path):
                 archives.append(entry)
-            elif kind in CODE or (kind in DOCUMENTS | DATA and entry.size <= _size_limit(path)):
-                self._keep(upload, path, self._read(entry))
-            elif kind in REPORTS and entry.size <= MAX_REPORT_BYTES:
-                upload[path] = self._read(entry)
+            elif is_in_digest(path, entry.size):
+                data = self._read(entry)
+                if upload.setdefault(path, data) != data:  # the same name twice: keep both, so a tie shows
+                    upload[f"duplicate{self.count}/{path}"] = data
+            elif kind in REPORTS and self._has_room_for_report(entry):
+                self.report_bytes += entry.size
+                upload[path] = entry.read()
             else:
-                upload[path] = b""
+                upload[path] = entry
         for entry in archives:
             self._unpack(entry, upload, zip_depth + 1)
 
-    def _keep(self, upload: dict[str, bytes], path: str, data: bytes) -> None:
-        if upload.setdefault(path, data) != data:  # the same name twice: keep both, so that a tie shows
-            upload[f"duplicate{self.count}/{path}"] = data
+    def _add_hidden(self, entry: Entry) -> None:
+        is_within_limits = len(self.hidden) < MAX_FILES and entry.path.count("/") < MAX_PATH_DEPTH
+        if is_within_limits and not entry.is_link and not _escapes(entry.path):
+            self.hidden[entry.path] = entry
+
+    def _count(self, entry: Entry) -> None:
+        self.count += 1
+        if self.count > MAX_FILES:
+            raise Refused(f"it has more than {MAX_FILES:,} files")
+        if _escapes(entry.path):
+            raise Refused(f"the path {entry.path[:100]} leads out of its folder")
+        if entry.path.count("/") >= MAX_PATH_DEPTH:
+            raise Refused(f"it has folders nested more than {MAX_PATH_DEPTH} deep")
+
+    def _has_room_for_report(self, entry: Entry) -> bool:
+        return entry.size <= min(MAX_REPORT_BYTES, MAX_ALL_REPORTS_BYTES - self.report_bytes)
 
     def _read(self, entry: Entry) -> bytes:
-        limit = _size_limit(entry.path)
-        if entry.size > limit:
+        limit = MAX_FILE_BYTES.get(suffix(entry.path))
+        if limit and entry.size > limit:
             raise Refused(f"{entry.path[:100]} is larger than {limit // MEGABYTE} MB")
         self.bytes_read += entry.size
         if self.bytes_read > MAX_READ_BYTES:
             raise Refused(f"its code, documents and data come to more than {MAX_READ_BYTES // MEGABYTE} MB")
         return entry.read()
 
-    def _unpack(self, entry: Entry, upload: dict[str, bytes], zip_depth: int) -> None:
+    def _unpack(self, entry: Entry, upload: Files, zip_depth: int) -> None:
         if zip_depth > MAX_ZIP_DEPTH:
             raise Refused(f"it has zips nested more than {MAX_ZIP_DEPTH} deep")
         data = self._read(entry)
@@ -157,19 +224,18 @@ class _Collector:
         except (zipfile.BadZipFile, ValueError, NotImplementedError):
             self.damaged = f"{entry.path[:100]} is not a readable zip file"
             self.submission.notes.append(f"{self.damaged}.")
+            self.submission.damaged_zips.append(entry.path)
             return
-        members = list(zip_entries(archive))
-        if sum(member.size for member in members) > MAX_UNPACKED_BYTES:
+        members = list(zip_entries(archive, with_hidden=True))
+        if sum(member.size for member in members if not member.is_hidden) > MAX_UNPACKED_BYTES:
             raise Refused(f"{entry.path[:100]} unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE} MB")
         folder = entry.path.rpartition("/")[0]
         placed = [m if _escapes(m.path) or not folder else m.at(f"{folder}/{m.path}") for m in members]
         self._add(placed, upload, zip_depth)
 
 
-def _size_limit(path: str) -> int:
-    if suffix(path) in REPORTS:
-        return MAX_REPORT_BYTES
-    return MAX_FILE_BYTES.get(suffix(path), MAX_OPTIONAL_FILE_BYTES)
+def _is_code_as_text(path: str) -> bool:
+    return path.lower().endswith(".py.txt")
 
 
 def _escapes(path: str) -> bool:

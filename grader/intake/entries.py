@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 IGNORED_FOLDERS = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", "grader-report"}
-IGNORED_FILES = {"thumbs.db", "desktop.ini"}
+IGNORED_FILES = {"thumbs.db", "desktop.ini", ".ds_store"}
 UTF8_NAME_FLAG = 0x800
 MAX_FILES = 20_000
 
@@ -21,9 +21,13 @@ MAX_FILES = 20_000
 class Refused(Exception):
     """One student's files cannot be taken in. The message says why."""
 
+    def __init__(self, reason: str, remedy: str = "Hand in the lab's files alone, in a plain zip.") -> None:
+        super().__init__(reason)
+        self.remedy = remedy
+
 
 class Entry(NamedTuple):
-    path: str  # with forward slashes
+    path: str  # with forward slashes; a folder that holds no file ends in one
     size: int
     read: Callable[[], bytes]
     is_link: bool = False  # a link that leads out of the submission, or a special file
@@ -31,11 +35,24 @@ class Entry(NamedTuple):
     def at(self, path: str) -> "Entry":
         return self._replace(path=path)
 
+    @property
+    def is_hidden(self) -> bool:
+        """A dot file or an empty folder: code may need it, but it is no part of the work."""
+        name = self.path.rpartition("/")[2]
+        return not name or name.startswith(".")
+
 
 def is_clutter(path: str) -> bool:
     parts = path.split("/")
     hidden = any(part.startswith(".") and part not in (".", "..") for part in parts)
     return hidden or bool(IGNORED_FOLDERS.intersection(parts)) or parts[-1].lower() in IGNORED_FILES
+
+
+def _is_dot_file(path: str) -> bool:
+    """Such as `.env`, outside the clutter. macOS keeps a file's attributes in `._name`."""
+    folder, _, name = path.rpartition("/")
+    is_systems = name.startswith("._") or name.lower() in IGNORED_FILES
+    return name.startswith(".") and not is_systems and not is_clutter(folder)
 
 
 def clean_name(name: str) -> str:
@@ -56,9 +73,12 @@ def folder_entries(root: Path, leave_out: Path | None = None) -> Iterator[Entry]
             children = sorted(listing, key=lambda child: child.name)
         if folder != root and any(child.name in ("pyvenv.cfg", "conda-meta") for child in children):
             continue
+        if folder != root and all(is_clutter(child.name) for child in children):
+            yield Entry(clean_name(folder.relative_to(root).as_posix()) + "/", 0, bytes)
         for child in children:
             path = Path(child.path)
-            if is_clutter(child.name) or path == leave_out:
+            is_dot_file = _is_dot_file(child.name) and child.is_file(follow_symlinks=False)
+            if (is_clutter(child.name) and not is_dot_file) or path == leave_out:
                 continue
             if child.is_dir(follow_symlinks=False):
                 pending.append(path)
@@ -73,14 +93,20 @@ def file_entry(file: Path, name: str, within: Path | None) -> Entry:
     return Entry(name, file.stat().st_size, file.read_bytes)
 
 
-def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
+def zip_entries(archive: zipfile.ZipFile, with_hidden: bool = False) -> Iterator[Entry]:
     for member in archive.infolist():
         name = member.filename
         if not member.flag_bits & UTF8_NAME_FLAG:
             with suppress(UnicodeError):  # an LMS writes UTF-8 without saying so
                 name = name.encode("cp437").decode()
         name = re.sub(r"^(\./)+", "", clean_name(name).replace("\\", "/"))
-        if name and not name.endswith("/") and not is_clutter(name):
+        if name.endswith("/"):
+            is_wanted = with_hidden and not is_clutter(name)
+        elif is_clutter(name):
+            is_wanted = with_hidden and _is_dot_file(name)
+        else:
+            is_wanted = bool(name)
+        if is_wanted:
             is_link = stat.S_ISLNK(member.external_attr >> 16)
             yield Entry(name, member.file_size, partial(_read_member, archive, member), is_link)
 

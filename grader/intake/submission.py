@@ -5,35 +5,27 @@ import json
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import PurePosixPath
+from importlib.util import decode_source
 
 from grader.files import decode
+from grader.intake import notebooks
+from grader.intake.kinds import (
+    CODE,
+    DATA,
+    DOCUMENTS,
+    OTHER_ARCHIVES,
+    OTHER_LAB,
+    REPORTS,
+    for_the_code,
+    is_in_digest,
+    suffix,
+)
 from grader.result import Location
 
-CODE = {".py", ".ipynb"}
-DOCUMENTS = {
-    ".md",
-    ".markdown",
-    ".txt",
-    ".rst",
-    ".tex",
-    ".yaml",
-    ".yml",
-    ".org",
-    ".adoc",
-    ".text",
-    ".mdx",
-    "",
-}
-DATA = {".npz", ".npy", ".csv", ".json", ".toml", ".yaml", ".yml"}
-REPORTS = {".pdf", ".docx", ".doc", ".odt", ".rtf", ".pages"}
-OTHER_LAB = re.compile(r"(^|/)lab[ _-]?(?!0?6\b)\d+/", re.IGNORECASE)
+__all__ = ["CODE", "DATA", "DOCUMENTS", "OTHER_LAB", "REPORTS", "Submission", "suffix"]
+
 EMBEDDED_IMAGE = re.compile(r"data:[\w/+]++;base64,[\w+/=]++")
-CELL_MARK = "# In[cell "
-
-
-def suffix(path: str) -> str:
-    return PurePosixPath(path).suffix.lower()
+MAY_HIDE_A_NOTEBOOK = {".py", ".json", ".txt", ""}
 
 
 @dataclass
@@ -43,40 +35,95 @@ class Submission:
     notes: list[str] = field(default_factory=list)
     refusal: str = ""  # why the files could not be taken in
     upload_of: dict[str, int] = field(default_factory=dict)  # by path; later uploads have higher numbers
+    remedy: str = ""  # what to do about the refusal
     can_retry: bool = False  # the refusal's cause is on the grader's side
     chosen_file: str = ""  # a marker's choice: it wins every tie that it is in
+    hidden: dict[str, bytes] = field(default_factory=dict)  # dot files, and folders, which end in a slash
+    unread: set[str] = field(default_factory=set)  # files that have content, but were too large or unreadable
+    unread_hashes: dict[str, bytes] = field(default_factory=dict)  # of reports for which there was no room
+    damaged_zips: list[str] = field(default_factory=list)
+
+    @cached_property
+    def digest(self) -> str:
+        """Stored marks name the digest that they were made for, so an upload's must never change."""
+        hashes = {path: _hash(self._digested(path)) for path in sorted(self.files)}
+        return _hash(json.dumps([hashes, self.notes, self.refusal, self.upload_of]).encode())
+
+    def _digested(self, path: str) -> bytes:
+        data = self.files[path]
+        if suffix(path) not in REPORTS:
+            return data if is_in_digest(path, len(data)) else b""
+        return self.unread_hashes.get(path, b"") if path in self.unread else hashlib.sha256(data).digest()
 
     @property
     def fingerprint(self) -> str:
         """Changes with anything that could change the verdict."""
-        return hashlib.sha256(json.dumps([self.digest, self.chosen_file]).encode()).hexdigest()
-
-    @cached_property
-    def digest(self) -> str:
-        hashes = {path: _file_digest(path, data) for path, data in sorted(self.files.items())}
-        return hashlib.sha256(
-            json.dumps([hashes, self.notes, self.refusal, self.upload_of]).encode()
-        ).hexdigest()
+        contents = {
+            path: _hash(data)
+            for path, data in self.files.items()
+            if not is_in_digest(path, len(data)) and suffix(path) not in REPORTS
+        }
+        contents |= {path: _hash(data) for path, data in self.hidden.items()}
+        parts = [self.digest, contents, sorted(self.unread), self.chosen_file]
+        return _hash(json.dumps(parts, sort_keys=True).encode())
 
     def text(self, path: str) -> str:
         return re.sub(r"\r\n?", "\n", decode(self.files[path]))
 
     @cached_property
+    def _notebooks(self) -> dict[str, list[notebooks.Cell] | None]:
+        return {
+            path: notebooks.read_cells(self.text(path))
+            for path, data in self.files.items()
+            if suffix(path) == ".ipynb"
+            or (suffix(path) in MAY_HIDE_A_NOTEBOOK and notebooks.looks_like_notebook(data))
+        }
+
+    @cached_property
     def sources(self) -> dict[str, str]:
         """Python text by path. A notebook gives its code cells."""
-        return {
-            path: _notebook_code(self.text(path)) if suffix(path) == ".ipynb" else self.text(path)
+        sources = {}
+        for path in self.files:
+            if path in self._notebooks:
+                sources[path] = notebooks.code_of(self._notebooks[path] or [])
+            elif suffix(path) == ".py":
+                sources[path] = self._python_text(path)
+        return sources
+
+    def _python_text(self, path: str) -> str:
+        try:
+            return decode_source(self.files[path])
+        except (SyntaxError, ValueError, LookupError):  # Python would refuse it, perhaps for one comment
+            return self.text(path)
+
+    @cached_property
+    def unopened(self) -> list[str]:
+        """Files that may hold code, which the grader could not get at."""
+        damaged = [path for path, cells in self._notebooks.items() if cells is None]
+        closed = [path for path in self.files if suffix(path) in OTHER_ARCHIVES]
+        misnamed = [
+            path
             for path in self.files
-            if suffix(path) in CODE
-        }
+            if re.search(r"\.(py|ipynb)\.\w+$", path, re.IGNORECASE) and path not in self.sources
+        ]
+        return [
+            path for path in damaged + closed + misnamed + self.damaged_zips if not OTHER_LAB.search(path)
+        ]
+
+    @cached_property
+    def withheld(self) -> set[str]:
+        """The files of `other_files` whose content is left out."""
+        others = {path: data for path, data in (self.files | self.hidden).items() if path not in self.sources}
+        sizes = {path: len(data) for path, data in others.items() if suffix(path) not in REPORTS}
+        return (others.keys() - for_the_code(sizes, self.sources.values())) | self.unread
 
     @property
     def other_files(self) -> dict[str, bytes]:
-        """What code may open beside it. An unread file is there too, empty, so that its folder exists."""
+        """What code finds beside it. A withheld file is there, but empty."""
         return {
-            path: b"" if suffix(path) in REPORTS else data
-            for path, data in self.files.items()
-            if suffix(path) not in CODE
+            path: b"" if path in self.withheld else data
+            for path, data in (self.files | self.hidden).items()
+            if path not in self.sources
         }
 
     def of_this_lab(self, suffixes: set[str]) -> list[str]:
@@ -88,42 +135,19 @@ class Submission:
     def documents(self) -> dict[str, str]:
         """Prose by path. A notebook gives its markdown cells."""
         texts = {path: EMBEDDED_IMAGE.sub("", self.text(path)) for path in self.of_this_lab(DOCUMENTS)}
-        for path in self.of_this_lab({".ipynb"}):
-            texts[path] = "\n\n".join(
-                source for kind, source in _cells(self.text(path)) if kind == "markdown"
-            )
+        for path, cells in sorted(self._notebooks.items()):
+            if not OTHER_LAB.search(path):
+                texts[path] = notebooks.prose_of(cells or [])
         return texts
 
     def locate(self, path: str, line: int) -> Location:
         lines = self.sources.get(path, "").split("\n")
         code = lines[line - 1].strip()[:200] if 0 < line <= len(lines) else ""
-        if suffix(path) == ".ipynb":
-            for before in reversed(range(min(line, len(lines)))):
-                if mark := re.fullmatch(re.escape(CELL_MARK) + r"(\d{1,6})\]", lines[before]):
-                    return Location(path, line - before - 1, code, cell=int(mark[1]))
-        return Location(path, line, code)
+        if path not in self._notebooks:
+            return Location(path, line, code)
+        cell, line = notebooks.cell_and_line(lines, line)
+        return Location(path, line, code, cell=cell)
 
 
-def _file_digest(path: str, data: bytes) -> str:
-    """Stored marks name the digest that they were made for, so this must never change."""
-    if data and suffix(path) in REPORTS:
-        data = hashlib.sha256(data).digest()
+def _hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
-
-
-def _cells(notebook: str) -> list[tuple[str, str]]:
-    try:
-        cells = [(cell["cell_type"], "".join(cell["source"])) for cell in json.loads(notebook)["cells"]]
-    except (ValueError, KeyError, TypeError, RecursionError):
-        return []
-    return [(kind, source.encode(errors="replace").decode()) for kind, source in cells]
-
-
-def _notebook_code(notebook: str) -> str:
-    parts = []
-    for number, (kind, source) in enumerate(_cells(notebook), 1):
-        if kind == "code":
-            # IPython's magics and shell lines are not Python. `% x` and `!= x` continue an expression.
-            code = re.sub(r"^([ \t]*)(?:%%?[a-zA-Z]|![^=]).*", r"\1pass", source, flags=re.MULTILINE)
-            parts.append(f"{CELL_MARK}{number}]\n{code}\n")
-    return "".join(parts)

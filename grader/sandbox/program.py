@@ -2,8 +2,9 @@
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 from typing import Any, NamedTuple, Self
 
 from grader.intake.submission import Submission
@@ -14,14 +15,59 @@ from grader.settings import Limits
 
 MAX_LOAD_INCIDENTS = 3  # after these, only imports and definitions are run
 MAX_STATEMENTS = 20_000
-REPORTED_KINDS = {"error", "no_module", "library", "refused", "memory", "output", "too_large"}
-LEAVES_PROCESS_UNFIT = {"timeout", "died", "memory", "output", "budget"}
+MAX_REPORTED = 500
 # The only names that a submission can make the warm process import.
 WARM_MODULES = {
     "scipy.special": r"scipy\.special|from scipy import [\w ,(]{0,80}special",
     "scipy.linalg": r"scipy\.linalg|from scipy import [\w ,(]{0,80}linalg",
     "scipy.stats": r"scipy\.stats|from scipy import [\w ,(]{0,80}stats",
     "torch": r"(?:import|from) torch",
+}
+
+
+class FailureKind(StrEnum):
+    # Known from the files alone.
+    MISSING = auto()
+    STUB = auto()
+    AMBIGUOUS = auto()  # files tie
+    UNOPENED = auto()  # it may be in a file that could not be opened
+    # Seen from outside the worker.
+    TIMEOUT = auto()
+    DIED = auto()
+    BUDGET = auto()  # the whole submission's time ran out
+    NOT_LOADED = auto()  # the worker stopped before any student code ran
+    # Reported by the worker.
+    ERROR = auto()
+    MEMORY = auto()
+    OUTPUT = auto()
+    TOO_LARGE = auto()
+    LIBRARY = auto()  # it uses a forbidden one
+    REFUSED = auto()  # by the sandbox
+    NO_MODULE = auto()
+    NO_FILE = auto()
+    WITHHELD = auto()  # it reads a submitted file that was not passed on
+    DISK_FULL = auto()
+    TOO_NEW = auto()  # syntax or a name from a later Python or library
+    NEEDS_INPUT = auto()  # from the command line, the keyboard or the environment
+
+
+SEEN_BY_THE_JUDGE = {
+    FailureKind.MISSING,
+    FailureKind.STUB,
+    FailureKind.AMBIGUOUS,
+    FailureKind.UNOPENED,
+    FailureKind.TIMEOUT,
+    FailureKind.DIED,
+    FailureKind.BUDGET,
+    FailureKind.NOT_LOADED,
+}
+REPORTED_KINDS = set(FailureKind) - SEEN_BY_THE_JUDGE
+LEAVES_PROCESS_UNFIT = {
+    FailureKind.TIMEOUT,
+    FailureKind.DIED,
+    FailureKind.MEMORY,
+    FailureKind.OUTPUT,
+    FailureKind.BUDGET,
 }
 
 
@@ -39,7 +85,7 @@ class Frame(NamedTuple):
 
 @dataclass(frozen=True)
 class Failure:
-    kind: str  # one of REPORTED_KINDS or LEAVES_PROCESS_UNFIT, or missing, stub or ambiguous
+    kind: FailureKind
     message: str = ""
     frames: tuple[Frame, ...] = ()
     is_earlier: bool = False  # it happened on another input, and the call was not risked again
@@ -52,12 +98,39 @@ class Returned:
     changed_arguments: tuple[int, ...]
 
 
+class Place(NamedTuple):
+    file: str
+    line: int
+
+
+class Remark(NamedTuple):
+    file: str
+    line: int
+    text: str
+
+
+class SyntaxProblem(NamedTuple):
+    file: str
+    line: int
+    text: str
+    newer_python: str  # a version in which it may be valid
+
+
+class Tie(NamedTuple):
+    """Files with different versions of the same functions. `Submission.chosen_file` settles it."""
+
+    files: list[str]
+    functions: list[str]
+    differences: dict[str, list[Place]]  # the definitions and constants that differ, by name
+
+
 @dataclass(frozen=True)
 class Definition:
     files: list[str]  # more than one is a tie
     line: int
     calls: list[str]
     is_stub: bool
+    differences: dict[str, list[Place]] = field(default_factory=dict)  # between the tied files
 
 
 class Documentation(NamedTuple):
@@ -70,9 +143,19 @@ class Documentation(NamedTuple):
 @dataclass
 class Outline:
     functions: dict[str, Definition] = field(default_factory=dict)
-    syntax_errors: list[tuple[str, int, str]] = field(default_factory=list)
+    syntax_errors: list[SyntaxProblem] = field(default_factory=list)
     documentation: list[Documentation] = field(default_factory=list)
     uses_torch: bool = False
+
+    @property
+    def ties(self) -> list[Tie]:
+        ties: dict[tuple[str, ...], Tie] = {}
+        for function, definition in self.functions.items():
+            if len(definition.files) > 1:
+                tie = ties.setdefault(tuple(definition.files), Tie(definition.files, [], {}))
+                tie.functions.append(function)
+                tie.differences.update(definition.differences)
+        return list(ties.values())
 
 
 def modules_to_warm(submission: Submission) -> list[str]:
@@ -84,10 +167,15 @@ class Program:
     """Restarts the worker whenever a call leaves it dead or unfit, so that other calls are unaffected."""
 
     def __init__(
-        self, client: Client, submission: Submission, module: str, functions: Sequence[str], limits: Limits
+        self, client: Client, submission: Submission, module: str, functions: Collection[str], limits: Limits
     ) -> None:
+        """`functions` may map each to its arguments' usual names, for code that wants keywords."""
         self.outline = Outline()
-        self.skipped: list[tuple[str, int, str]] = []  # file, line, and the error if there was one
+        self.left_out: list[Remark] = []  # experiments
+        self.failed: list[Remark] = []  # top-level statements, each with its error
+        self.doubtful: list[Remark] = []  # what may be an experiment's setting, with a function that reads it
+        self.keyword_only: dict[str, list[str]] = {}  # by function
+        self._submission = submission
         self._client, self._limits = client, limits
         self._modules = modules_to_warm(submission)
         self._budget_seconds = limits.submission_seconds
@@ -96,9 +184,11 @@ class Program:
         self._request: dict[str, Any] = {
             "task": "functions",
             "module": module,
-            "functions": functions,
+            "arguments": dict(functions) if isinstance(functions, Mapping) else dict.fromkeys(functions, ()),
             "sources": submission.sources,
             "data": submission.other_files,
+            "withheld": sorted(submission.withheld),
+            "chosen_file": submission.chosen_file,
             "upload_of": submission.upload_of,
             "forbidden": MIXTURE_LIBRARIES,
             "skip": [],
@@ -128,16 +218,13 @@ class Program:
 
         `stand_ins` is source text, and the names of the functions in it that replace the student's.
         """
-        definition = self.outline.functions.get(function)
-        if definition and len(definition.files) > 1:
-            return Failure("ambiguous", " and ".join(definition.files))
-        if definition and definition.is_stub:
-            return Failure("stub", "", (Frame(definition.files[0], definition.line, function),))
-        if definition and not self._session and not self._load_failure:
-            self._load()
+        if failure := self._why_not_callable(function):
+            return failure
+        self._load()
         session = self._session
-        if self._load_failure or not definition or not session:
-            return self._load_failure or Failure("missing")
+        if not session:
+            assert self._load_failure
+            return self._load_failure
         started = time.perf_counter()
         try:
             reply = session.exchange(
@@ -146,69 +233,120 @@ class Program:
                 allowance.result_bytes,
             )
             outcome = _outcome(reply, time.perf_counter() - started)
+            if isinstance(outcome, Returned) and (keywords := reply.get("keywords")):
+                self.keyword_only[function] = [_text(name) for name in _as_list(keywords)[:8]]
         except BROKEN as error:
             outcome = self._death(session, error)
         else:
             if verdict := session.watchdog.verdict:
-                outcome = Failure(verdict, "", outcome.frames if isinstance(outcome, Failure) else ())
+                frames = outcome.frames if isinstance(outcome, Failure) else ()
+                outcome = Failure(FailureKind(verdict), "", frames)
         if isinstance(outcome, Failure) and outcome.kind in LEAVES_PROCESS_UNFIT:
             self._stop()
-            if outcome.kind == "timeout":
-                return Failure("timeout", f"{allowance.seconds:.0f}", outcome.frames)
+            if outcome.kind is FailureKind.TIMEOUT:
+                return Failure(FailureKind.TIMEOUT, f"{allowance.seconds:.0f}", outcome.frames)
         return outcome
+
+    def _why_not_callable(self, function: str) -> Failure | None:
+        definition = self.outline.functions.get(function)
+        if not definition and self._load_failure:
+            return self._load_failure
+        if unopened := self._may_be_in(definition):
+            return Failure(FailureKind.UNOPENED, ", ".join(unopened[:3]))
+        if not definition:
+            return Failure(FailureKind.MISSING)
+        if len(definition.files) > 1:
+            return _tie_failure(definition)
+        if definition.is_stub:
+            return Failure(FailureKind.STUB, "", (Frame(definition.files[0], definition.line, function),))
+        return None
+
+    def _may_be_in(self, definition: Definition | None) -> list[str]:
+        """The unopened files that could hold a function that is not written, or a later version of it."""
+        unopened, upload_of = self._submission.unopened, self._submission.upload_of
+        if not definition or definition.is_stub:
+            return unopened
+        return [path for path in unopened if upload_of.get(path, 0) > upload_of.get(definition.files[0], 0)]
 
     def start_afresh(self) -> None:
         """The next call meets none of the state that earlier ones left."""
         self._stop()
 
     def _load(self) -> None:
+        """Starts again without any statement that hangs or ends the process."""
         while not self._session and not self._load_failure:
             if self._budget_seconds < 0:
-                self._load_failure = Failure("budget")
+                self._load_failure = Failure(FailureKind.BUDGET)
                 return
             session = self._session = Session(
                 self._client, self._modules, self._limits.memory_megabytes, self._budget_seconds
             )
-            place = None
+            begun: list[Place] = []
             try:
-                outline = session.exchange(self._request, self._limits.import_seconds)
-                outline["functions"] = {name: Definition(**d) for name, d in outline["functions"].items()}
-                outline["documentation"] = [
-                    Documentation(function, file, line, _savable(text))
-                    for function, file, line, text in outline["documentation"]
-                ]
-                self.outline = Outline(**outline)
-                seconds = self._limits.import_seconds
-                for _ in range(MAX_STATEMENTS):
-                    message = session.exchange(None, seconds)
-                    if session.watchdog.verdict or not isinstance(message, dict):
-                        raise EOFError
-                    if "skipped" in message:
-                        self.skipped = _places(message["skipped"])
-                        return
-                    place = _places([[*_as_list(message.get("at")), ""]])[0][:2]
-                    seconds = (
-                        self._limits.import_seconds if message.get("imports") else self._limits.call_seconds
-                    )
-                raise wire.Unreadable
+                self.outline = _outline(session.exchange(self._request, self._limits.import_seconds))
+                self._follow_loading(session, begun)
+                return
             except BROKEN as error:
                 failure = self._death(session, error)
             skip = self._request["skip"]
-            if place is None or place in skip or len(skip) >= 2 * MAX_LOAD_INCIDENTS:
+            if not begun:
+                self._load_failure = Failure(FailureKind.NOT_LOADED, failure.message or failure.kind)
+            elif begun[-1] in skip or len(skip) >= 2 * MAX_LOAD_INCIDENTS:
                 self._load_failure = failure
-            skip.append(place)
+            skip += begun[-1:]
             self._request["definitions_only"] = len(skip) >= MAX_LOAD_INCIDENTS
 
+    def _follow_loading(self, session: Session, begun: list[Place]) -> None:
+        """The worker announces each statement, so that each has its own time limit."""
+        seconds = self._limits.import_seconds
+        for _ in range(MAX_STATEMENTS):
+            message = session.exchange(None, seconds)
+            if session.watchdog.verdict or not isinstance(message, dict):
+                raise EOFError
+            if "at" not in message:
+                self.left_out = _remarks(message.get("left_out"))
+                self.failed = _remarks(message.get("failed"))
+                self.doubtful = _remarks(message.get("doubtful"))
+                return
+            (statement,) = _remarks([[*_as_list(message["at"]), ""]])
+            begun.append(Place(statement.file, statement.line))
+            seconds = self._limits.import_seconds if message.get("imports") else self._limits.call_seconds
+        raise wire.Unreadable
+
     def _death(self, session: Session, error: Exception) -> Failure:
-        failure = Failure(*session.cause_of_death(error))
+        kind, detail = session.cause_of_death(error)
         self._stop()
-        return failure
+        return Failure(FailureKind(kind), detail)
 
     def _stop(self) -> None:
         session, self._session = self._session, None
         if session:
             session.stop()
             self._budget_seconds = session.watchdog.budget_seconds
+
+
+def _outline(survey: dict[str, Any]) -> Outline:
+    functions = {}
+    for function, fields in survey["functions"].items():
+        differences = {name: [Place(*place) for place in places] for name, places in fields["differences"]}
+        functions[function] = Definition(**(fields | {"differences": differences}))
+    documentation = [
+        Documentation(function, file, line, _savable(text))
+        for function, file, line, text in survey["documentation"]
+    ]
+    problems = [SyntaxProblem(*problem) for problem in survey["syntax_errors"]]
+    return Outline(functions, problems, documentation, survey["uses_torch"])
+
+
+def _tie_failure(definition: Definition) -> Failure:
+    """Its frames are the code that differs."""
+    differences = list(definition.differences.items())[:3]
+    files = " and ".join(definition.files[:5])
+    if len(definition.files) > 5:
+        files += " and others"
+    names = ", ".join(name for name, _ in differences)
+    frames = tuple(Frame(*place, name) for name, places in differences for place in places[:5])
+    return Failure(FailureKind.AMBIGUOUS, f"{files}, which differ in {names}", frames)
 
 
 def _as_list(value: Any) -> list[Any]:
@@ -228,20 +366,21 @@ def _savable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _places(rows: Any) -> list[tuple[str, int, str]]:
-    places = []
-    for row in _as_list(rows)[:500]:
+def _remarks(rows: Any) -> list[Remark]:
+    remarks = []
+    for row in _as_list(rows)[:MAX_REPORTED]:
         if len(_as_list(row)) != 3 or type(row[1]) is not int or not 0 <= row[1] < 1 << 31:
             raise wire.Unreadable
-        places.append((_text(row[0]), row[1], _text(row[2])))
-    return places
+        remarks.append(Remark(_text(row[0]), row[1], _text(row[2])))
+    return remarks
 
 
 def _outcome(reply: Any, wall_seconds: float) -> Returned | Failure:
     """Student code can write any reply that it likes, so nothing in one is taken on trust."""
     match reply:
         case {"failure": {"kind": str(kind), "message": message, "frames": frames}} if kind in REPORTED_KINDS:
-            return Failure(kind, _text(message), tuple(Frame(*place) for place in _places(frames)[-12:]))
+            innermost = tuple(Frame(*frame) for frame in _remarks(frames)[-12:])
+            return Failure(FailureKind(kind), _text(message), innermost)
         case {"value": value, "seconds": float(seconds), "changed": list(changed)} if seconds >= 0:
             _check_form(value)
             indexes = tuple(index for index in changed[:8] if type(index) is int)

@@ -1,36 +1,32 @@
 """Imports a submission one top-level statement at a time.
 
-A script's experiments are left out, and a statement that fails costs only the names that it binds.
+1. What the lab's functions need is run, and so are imports and definitions.
+2. Experiments are left out, with whatever uses their results, and so is the rest of the main guard.
+3. An experiment's settings, such as `RIDGE = 0` below the functions, are no part of those functions.
+4. A statement that fails costs only the functions that need it.
 """
 
 from __future__ import annotations
-import __future__
 
-import ast
-import builtins
 import contextlib
 import importlib
 import importlib.util
 import os
-import re
 import sys
-import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from .script import Script, Statement, plain_stem
+from . import causes
+from .causes import Cause, Forbidden
+from .experiments import Experiments, overwrites
+from .script import Script, Statement, needed_for, plain_stem
 from .survey import Survey
 
-PLOTTING_PACKAGES = ("matplotlib", "mpl_toolkits", "seaborn", "tkinter")
-SCRIPT_ONLY_NAMES = {"input", "exit", "quit", "_exit", "show", "savefig", "sleep"}
-REFUSED_IN = re.compile(r"/(multiprocessing|joblib)/|/(threading|shutil)\.py$")  # harmless, but not allowed
-
-
-class Forbidden(ImportError):
-    """An import of a library that would do the student's work."""
+TYPED_BY_THE_USER = {"argv", "parse_args", "parse_known_args", "environ", "getenv", "input"}
+OF_THE_SURROUNDINGS = {"needs_input", "no_file", "withheld", "disk_full", "too_new"}
 
 
 class Loader:
@@ -43,23 +39,13 @@ class Loader:
     ) -> None:
         """`guard` surrounds each statement, and yields whether it may run."""
         self.survey, self.root, self.forbidden, self.guard = survey, root, forbidden, guard
-        self.skipped: list[list[Any]] = []
         self.modules: dict[str, ModuleType] = {}
-        self.causes: dict[str, dict[str, Any]] = {}  # why a top-level name is missing
-        self.experiment_names = self._experiment_names()
+        self.left_out: list[Statement] = []
+        self.failed: dict[Statement, Cause] = {}
+        self.doubtful: list[Statement] = []  # settings that may be an experiment's, or may be meant to stay
+        self._lost: dict[str, Cause] = {}  # why a top-level name is missing
+        self._experiments = Experiments(survey)
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
-
-    def _experiment_names(self) -> set[str]:
-        names = SCRIPT_ONLY_NAMES | set(self.survey.functions)
-        for statement in self.survey.statements:
-            if _imports_plotting(statement):
-                names |= statement.binds
-        definitions = [statement for statement in self.survey.statements if statement.is_definition]
-        # A helper that sets a style and a default dtype is set-up, though it mentions pyplot.
-        definitions = [s for s in definitions if "set_default_dtype" not in s.attributes]
-        while more := [s for s in definitions if (s.reads | s.attributes) & names and not s.binds <= names]:
-            names = names.union(*(statement.binds for statement in more))
-        return names
 
     def function(self, name: str) -> Any:
         """The function, or a dict that describes why it is not there."""
@@ -67,8 +53,17 @@ class Loader:
         try:
             found = getattr(self.modules.get(home.path) or self._import(home), name)
         except BaseException as error:
-            return self.causes.get(name) or self.describe(error)
+            return self._lost.get(name) or self.describe(error)
         return found if callable(found) else self.describe(TypeError(f"{name} is not a function"))
+
+    def describe(self, error: BaseException, function: str = "") -> Cause:
+        """An exception as plain data. A function whose set-up the surroundings stopped is not to blame."""
+        cause = causes.of_error(error, self.root, self._lost)
+        if cause["kind"] == "error":
+            for statement in self.survey.needed_by.get(function, []):
+                if statement in self.failed and self.failed[statement]["kind"] in OF_THE_SURROUNDINGS:
+                    return dict(self.failed[statement])
+        return cause
 
     def import_ahead(self) -> None:
         """Import what function bodies import, so that a first call is not charged for it."""
@@ -78,54 +73,33 @@ class Loader:
                     for name in sorted(statement.imports) if allowed else []:
                         with contextlib.suppress(Exception):
                             importlib.import_module(name)
-        if "matplotlib.pyplot" in sys.modules:
-            # Nobody will see these figures, and their folders may not have been handed in.
-            pyplot = sys.modules["matplotlib.pyplot"]
-            for owner, name in [
-                (pyplot, "pause"),
-                (pyplot, "savefig"),
-                (pyplot.Figure, "savefig"),
-                (pyplot.matplotlib, "use"),
-            ]:
-                setattr(owner, name, lambda *_, **__: None)
 
     def _import(self, script: Script) -> ModuleType:
-        file = self.root / script.path
-        folders = [folder for folder in file.parents if folder.is_relative_to(self.root.parent)]
+        """The student may have run it from any of the folders above it."""
+        folders = [folder for folder in script.file.parents if folder.is_relative_to(self.root.parent)]
         sys.path[:0] = map(str, folders)
-        os.chdir(file.parent)
-        depth = max((len(name) - len(name.lstrip(".")) for name in script.imports), default=0)
-        if file.stem == "__init__" or any(name.startswith(file.parent.name + ".") for name in script.imports):
-            depth = max(depth, 1)
-        # `from lab6 import x` beside a lab6.py means that file, even in a folder called lab6.
-        sibling = file.with_name(file.parent.name + ".py")
-        relative = any(name.startswith(".") for name in script.imports)
-        if depth and file.suffix == ".py" and (relative or sibling == file or not sibling.exists()):
-            base = folders[min(depth, len(folders) - 1)]
-            sys.path.insert(0, str(base))
-            parts = [part for part in file.relative_to(base).with_suffix("").parts if part != "__init__"]
-            top = base / parts[0]
-            if parts[0] not in sys.modules and not (top / "__init__.py").exists():
-                # Without __init__.py the folder would lose to a module of the same name inside it.
-                sys.modules[parts[0]] = ModuleType(parts[0])
-                sys.modules[parts[0]].__path__ = [str(top)]
-            return importlib.import_module(".".join(parts))
-        name = file.stem if file.stem not in sys.modules else f"submitted_{len(self.modules)}"
-        module = sys.modules[name] = importlib.util.module_from_spec(self._spec(name, file))
-        self.execute(script, module)
+        with contextlib.suppress(OSError):  # a full disk may not hold the folder
+            os.chdir(script.file.parent)
+        depth = self._package_depth(script)
+        if depth:
+            return _import_from_package(script.file, folders[min(depth, len(folders) - 1)])
+        name = script.file.stem if script.file.stem not in sys.modules else f"submitted_{len(self.modules)}"
+        module = sys.modules[name] = importlib.util.module_from_spec(self._spec(name, script.path))
+        self._execute(script, module)
         return module
 
-    def _spec(self, name: str, file: Path) -> ModuleSpec:
-        script = self.survey.script(file.relative_to(self.root).as_posix())
-        execute = self.execute
-
-        class ByStatement(SourceFileLoader):
-            def exec_module(self, module: ModuleType) -> None:
-                execute(script, module)
-
-        spec = importlib.util.spec_from_file_location(name, file, loader=ByStatement(name, str(file)))
-        assert spec
-        return spec
+    def _package_depth(self, script: Script) -> int:
+        """How many of the folders above the file its imports take for packages."""
+        file, package = script.file, script.file.parent.name
+        if file.suffix != ".py":
+            return 0
+        if dots := max((len(name) - len(name.lstrip(".")) for name in script.imports), default=0):
+            return dots
+        # `from lab6 import x` beside a lab6.py means that file, even in a folder called lab6.
+        if file.stem != package and file.with_name(f"{package}.py").exists():
+            return 0
+        is_member = file.stem == "__init__" or any(name.startswith(f"{package}.") for name in script.imports)
+        return 1 if is_member else 0
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if name in self.forbidden:
@@ -133,110 +107,97 @@ class Loader:
         spec = PathFinder.find_spec(name, path)
         if spec:
             file = Path(os.path.abspath(spec.origin or ""))  # sys.path may hold `..`
-            is_own = (
-                file.is_relative_to(self.root)
-                and file.relative_to(self.root).as_posix() in self.survey.sources
-            )
-            return self._spec(name, file) if is_own else spec
+            own = file.relative_to(self.root).as_posix() if file.is_relative_to(self.root) else ""
+            return self._spec(name, own) if own in self.survey.sources else spec
         if path is not None and not any(Path(entry).is_relative_to(self.root) for entry in path):
             return None
         # An upload may have renamed the file (`em (1).py`) or flattened its folder.
         stem = plain_stem(name.rpartition(".")[2])
         alike = [file for file in self.survey.sources if file.endswith(".py") and plain_stem(file) == stem]
-        return self._spec(name, self.root / alike[0]) if len(alike) == 1 else None
+        return self._spec(name, alike[0]) if len(alike) == 1 or self.survey.chosen_file in alike else None
 
-    def execute(self, script: Script, module: ModuleType) -> None:
+    def _spec(self, name: str, path: str) -> ModuleSpec:
+        chosen = self.survey.chosen_file
+        if (
+            chosen.endswith(".py")
+            and chosen in self.survey.sources
+            and plain_stem(chosen) == plain_stem(path)
+        ):
+            path = chosen  # its namesakes' importers get it too
+        script, execute = self.survey.script(path), self._execute
+
+        class ByStatement(SourceFileLoader):
+            def exec_module(self, module: ModuleType) -> None:
+                execute(script, module)
+
+        file = str(script.file)
+        spec = importlib.util.spec_from_file_location(name, file, loader=ByStatement(name, file))
+        assert spec
+        return spec
+
+    def _execute(self, script: Script, module: ModuleType) -> None:
         self.modules[script.path] = module
         namespace = vars(module)
-        for name, (line, message) in script.broken.items():
-            self.causes[name] = {"kind": "error", "message": message, "frames": [[script.path, line, name]]}
-        flags = 0
-        left_out: set[str] = set()
-        undefined = script.definitions.keys() & set(self.survey.functions)
-        in_epilogue = False  # the experiments have begun, after the last of the lab's functions
+        for name, problem in script.lost.items():
+            self._lost[name] = causes.of_syntax(problem, script.path, name)
+        settings = self._experiments.settings(script)
+        unbound: set[str] = set()
         for statement in script.statements:
-            node = statement.node
-            undefined -= statement.binds
-            is_script = statement.has_call and not statement.is_definition
-            in_epilogue |= is_script and not undefined and bool(statement.reads & set(self.survey.functions))
-            # An experiment's `RIDGE = 0` or `range = ...` is no part of the functions above it.
-            is_override = (
-                in_epilogue
-                and not statement.is_definition
-                and not statement.is_import
-                and any(
-                    name in namespace or hasattr(builtins, name)
-                    for name in statement.binds | statement.changes
-                )
-            )
-            if "__future__.annotations" in statement.imports:
-                flags = __future__.annotations.compiler_flag
-            if is_override or self._is_experiment(statement, left_out):
-                left_out |= statement.binds
-                if not statement.is_import:
-                    self.skipped.append([script.path, node.lineno, ""])
+            if statement.is_guarded and statement not in self.survey.needed:
                 continue
-            defined = {name: namespace[name] for name in script.definitions.keys() & namespace.keys()}
+            if statement in settings and not settings[statement]:
+                self.doubtful.append(statement)
+            is_setting = statement in settings and (settings[statement] or overwrites(statement, namespace))
             try:
-                with self.guard(script.path, statement) as allowed:
-                    if not allowed:
-                        raise RuntimeError("this statement hung or ended the process")
-                    code = compile(ast.Module([node], []), str(self.root / script.path), "exec", flags, True)
-                    exec(code, namespace)
+                if is_setting or self._experiments.is_experiment(statement, unbound):
+                    self._leave_out(statement, unbound)
+                else:
+                    self._run(statement, namespace)
             except BaseException as error:
-                cause = self.describe(error)
-                cause["frames"] = cause["frames"] or [[script.path, node.lineno, "<module>"]]
-                self.causes.update(dict.fromkeys(statement.binds, cause))
-                self.skipped.append([script.path, node.lineno, cause["message"]])
-            # A script may reuse a function's name for a result, as in `mdl = []`.
-            namespace.update(
-                {name: old for name, old in defined.items() if not callable(namespace.get(name))}
-            )
+                if isinstance(error, NameError) and any(f"'{name}'" in str(error) for name in unbound):
+                    self._leave_out(statement, unbound)
+                else:
+                    self._record(statement, error)
+        # An earlier draft must not stand in for a definition that only this Python cannot read.
+        for name, problem in script.lost.items():
+            draft = script.definitions.get(name)
+            if problem.newer_python and draft and draft.node.lineno < problem.line:
+                namespace.pop(name, None)
 
-    def _is_experiment(self, statement: Statement, left_out: set[str]) -> bool:
-        if statement in self.survey.needed or "*" in statement.binds:
-            return False
-        if statement.is_import:
-            return _imports_plotting(statement)
-        if statement.reads & left_out:
-            return True
-        mentioned = statement.reads | statement.attributes
-        return not statement.is_definition and statement.has_call and bool(mentioned & self.experiment_names)
+    def _leave_out(self, statement: Statement, unbound: set[str]) -> None:
+        self.left_out.append(statement)
+        unbound.update(statement.binds)
 
-    def describe(self, error: BaseException) -> dict[str, Any]:
-        """An exception as plain data, traced back to the failed import or definition that led to it."""
+    def _run(self, statement: Statement, namespace: dict[str, Any]) -> None:
+        defined = {name: namespace[name] for name in statement.script.definitions.keys() & namespace.keys()}
         try:
-            text = str(error)[:400].replace(f"{self.root}{os.sep}", "")
-        except BaseException:
-            text = ""
-        if isinstance(error, (NameError, ImportError, AttributeError)):
-            missing = re.search(r"(?:name|module .* has no attribute) '(\w+)'", text)
-            cause = missing and (self.causes.get(missing[1]) or self.causes.get("*"))
-            if cause:
-                return dict(cause)
-        kind, message = "error", f"{type(error).__name__}: {text}".rstrip(": ")
-        if isinstance(error, Forbidden):
-            kind, message = "library", text
-        elif isinstance(error, ModuleNotFoundError):
-            kind, message = "no_module", error.name or text
-        elif isinstance(error, PermissionError) and (package := re.search(r"-packages/(\w+)", text)):
-            kind, message = "no_module", package[1]  # installed where the sandbox cannot read it
-        elif isinstance(error, (PermissionError, RuntimeError)) and REFUSED_IN.search(_innermost_file(error)):
-            kind = "refused"
-        elif isinstance(error, MemoryError) or "can't allocate memory" in text:
-            kind = "memory"
-        return {"kind": kind, "message": message, "frames": list(self._own_frames(error))[-12:]}
+            with self.guard(statement.script.path, statement) as allowed:
+                if not allowed:
+                    raise RuntimeError("this statement hung or ended the process")
+                exec(statement.code, namespace)
+        finally:
+            # A script may reuse a function's name for a result, as in `mdl = []`.
+            for name, function in defined.items():
+                if not callable(namespace.get(name)):
+                    namespace[name] = function
 
-    def _own_frames(self, error: BaseException) -> Iterator[list[Any]]:
-        for frame, line in traceback.walk_tb(error.__traceback__):
-            file = Path(frame.f_code.co_filename)
-            if file.is_relative_to(self.root):
-                yield [file.relative_to(self.root).as_posix(), line, frame.f_code.co_name]
+    def _record(self, statement: Statement, error: BaseException) -> None:
+        cause = self.describe(error)
+        cause["frames"] = cause["frames"] or [[statement.script.path, statement.node.lineno, "<module>"]]
+        if cause["kind"] == "error" and statement in self.survey.needed:
+            behind = [statement, *needed_for(statement.reads, self.survey.statements)]
+            if any(other.mentions & TYPED_BY_THE_USER for other in behind):
+                cause["kind"] = "needs_input"
+        self.failed[statement] = cause
+        self._lost.update(dict.fromkeys(statement.binds, cause))
 
 
-def _innermost_file(error: BaseException) -> str:
-    return [frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)][-1]
-
-
-def _imports_plotting(statement: Statement) -> bool:
-    return statement.is_import and all(name.startswith(PLOTTING_PACKAGES) for name in statement.imports)
+def _import_from_package(file: Path, base: Path) -> ModuleType:
+    sys.path.insert(0, str(base))
+    parts = [part for part in file.relative_to(base).with_suffix("").parts if part != "__init__"]
+    top = base / parts[0]
+    if parts[0] not in sys.modules and not (top / "__init__.py").exists():
+        # Without __init__.py the folder would lose to a module of the same name inside it.
+        sys.modules[parts[0]] = ModuleType(parts[0])
+        sys.modules[parts[0]].__path__ = [str(top)]
+    return importlib.import_module(".".join(parts))

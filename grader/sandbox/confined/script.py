@@ -1,209 +1,196 @@
 """One source file, read as top-level statements and the names that each binds and uses."""
 
 from __future__ import annotations
+import __future__
 
 import ast
+import bisect
 import re
-from collections.abc import Iterable
-from pathlib import PurePosixPath
-from typing import Any
+import symtable
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+from pathlib import Path, PurePosixPath
+from types import CodeType
+
+from .syntax import parse
 
 FUNCTION_NODES = (ast.FunctionDef, ast.AsyncFunctionDef)
-STATEMENT_START = re.compile(r"(?![\s#)\]}]|(else|elif|except|finally)\b|$)")
-MAX_SYNTAX_ERRORS = 30
+DEFINITION_NODES = (*FUNCTION_NODES, ast.ClassDef)
+IMPORT_NODES = (ast.Import, ast.ImportFrom)
+COMPREHENSION_NODES = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+MAIN_TEST = re.compile(r"__name__ == '__main__'|'__main__' == __name__")
 
 
+@lru_cache(maxsize=None)
 def plain_stem(path: str) -> str:
-    """`Lab_6 (1).py` and `lab6/__init__.py` are both `lab6`."""
-    file = PurePosixPath(path)
+    """`Lab_6 (1).py`, `lab6.ipynb.json` and `lab6/__init__.py` are all `lab6`."""
+    file = PurePosixPath(path.replace(".ipynb.", "."))
     stem = file.parent.name if file.stem == "__init__" else file.stem
     stem = re.sub(r"^\d+-\d+ - .* - |^.*?_\d{3,}_\d{3,}_", "", stem)  # the prefix of an LMS download
     return re.sub(r"\s*\(\d+\)$|(?<=\w{2})(?<!lab)-\d$|[ _-]", "", stem.lower())
 
 
 class Statement:
-    def __init__(self, node: ast.stmt, local_stems: set[str]) -> None:
-        self.node = node
-        self.is_definition = isinstance(node, (*FUNCTION_NODES, ast.ClassDef))
-        self.is_import = isinstance(node, (ast.Import, ast.ImportFrom))
+    def __init__(self, node: ast.stmt, script: Script, is_guarded: bool = False) -> None:
+        self.node, self.script = node, script
+        self.is_guarded = is_guarded  # it is under `if __name__ == "__main__":`
+        self.is_definition = isinstance(node, DEFINITION_NODES)
+        self.is_import = isinstance(node, IMPORT_NODES)
+        self.has_call = False  # outside the bodies of functions
         self.binds: set[str] = set()
         self.changes: set[str] = set()  # objects that it may alter: table[0] = 1, table.append(1)
         self.reads: set[str] = set()  # module-level names, those read by function bodies included
-        self.attributes: set[str] = set()
+        self.sets_globals: set[str] = set()  # when what it defines is called
         self.imports: set[str] = set()
-        self.sets_globals: set[str] = set()
-        self.has_call = False
-        self._local_stems = local_stems
-        self._scan([node], self.binds, self.reads, top=True)
+        self._read_top_level()
+        self._read_imports()
+        for scope in script.scopes_within(node):
+            self._read_scope(scope)
 
-    def _scan(self, pending: list[Any], stores: set[str], loads: set[str], top: bool) -> None:
+    @cached_property
+    def code(self) -> CodeType:
+        # Annotations stay unevaluated, as from Python 3.14 on, so that no type's name can stop a definition.
+        flags = __future__.annotations.compiler_flag
+        module = ast.Module([self.node], [])
+        code: CodeType = compile(module, str(self.script.file), "exec", flags, dont_inherit=True)
+        return code
+
+    @cached_property
+    def mentions(self) -> set[str]:
+        """The module-level names that it reads, and the attributes."""
+        try:
+            return self.reads | (_names_in(self.code) - self.binds)
+        except (SyntaxError, ValueError, RecursionError):  # running it will report this
+            return self.reads
+
+    def _read_top_level(self) -> None:
+        pending: list[ast.AST] = [self.node]
         while pending:
             node = pending.pop()
-            kind = type(node)
-            if kind is ast.Name:
-                (loads if type(node.ctx) is ast.Load else stores).add(node.id)
-                continue
-            if kind is ast.Constant:
-                continue
-            if kind is ast.Attribute or kind is ast.Subscript:
-                if kind is ast.Attribute:
-                    self.attributes.add(node.attr)
-                    if type(node.value) is ast.Name and plain_stem(node.value.id) in self._local_stems:
-                        loads.add(node.attr)
-                if top and type(node.ctx) is ast.Store:
-                    self.changes.update(_root_name(node))
-            elif kind is ast.Call:
-                self.has_call = True
-                if top and type(node.func) is ast.Attribute:
-                    self.changes.update(_root_name(node.func))
-            elif kind is ast.arg:
-                stores.add(node.arg)
-            elif kind is ast.Global:
-                self.sets_globals.update(node.names)
-            elif kind is ast.Import or kind is ast.ImportFrom:
-                self._scan_import(node, stores, loads)
-            elif kind in SCOPES:
-                self._scan_scope(node, stores, loads)
-                continue
-            for field in node._fields:
-                child = getattr(node, field, None)
-                if type(child) is list:
-                    pending.extend(item for item in child if isinstance(item, ast.AST))
-                elif field not in ("ctx", "op") and isinstance(child, ast.AST):
-                    pending.append(child)
-
-    def _scan_scope(self, node: Any, stores: set[str], loads: set[str]) -> None:
-        if hasattr(node, "name"):
-            stores.add(node.name)
-        inner_stores: set[str] = set()
-        inner_loads: set[str] = set()
-        self._scan(list(ast.iter_child_nodes(node)), inner_stores, inner_loads, top=False)
-        # A class body hides no name from its methods, and `eps=eps` reads the outer name.
-        if isinstance(node, ast.ClassDef):
-            inner_stores.clear()
-        elif hasattr(node, "args"):
-            defaults = [value for value in node.args.defaults + node.args.kw_defaults if value]
-            self._scan(defaults, set(), loads, top=False)
-        loads.update(inner_loads - (inner_stores - self.sets_globals))
-
-    def _scan_import(self, node: Any, stores: set[str], loads: set[str]) -> None:
-        for alias in node.names:
-            stores.add(alias.asname or alias.name.partition(".")[0])
-            if isinstance(node, ast.Import):
-                self.imports.add(alias.name)
+            if isinstance(node, ast.Name):
+                (self.reads if isinstance(node.ctx, ast.Load) else self.binds).add(node.id)
+            elif isinstance(node, FUNCTION_NODES):
+                self.binds.add(node.name)
+                pending += [*node.decorator_list, *node.args.defaults, *filter(None, node.args.kw_defaults)]
+            elif isinstance(node, ast.ClassDef):
+                self.binds.add(node.name)
+                pending += [*node.decorator_list, *node.bases, *node.keywords]
+            elif isinstance(node, ast.Lambda):
+                pending += node.args.defaults
+            elif isinstance(node, COMPREHENSION_NODES):
+                self._read_comprehension(node)
+            elif isinstance(node, IMPORT_NODES):
+                self.binds.update(alias.asname or alias.name.partition(".")[0] for alias in node.names)
             else:
-                self.imports.add("." * node.level + f"{node.module or ''}.{alias.name}".lstrip("."))
-                loads.add(alias.name)
+                if isinstance(node, ast.Call):
+                    self.has_call = True
+                    if isinstance(node.func, ast.Attribute):
+                        self.changes.update(_root_name(node.func))
+                elif isinstance(node, (ast.Attribute, ast.Subscript)) and isinstance(node.ctx, ast.Store):
+                    self.changes.update(_root_name(node))
+                pending += ast.iter_child_nodes(node)
 
+    def _read_comprehension(self, node: ast.AST) -> None:
+        """Python 3.12 gives these no symbol table of their own."""
+        inner = list(ast.walk(node))
+        names = [name for name in inner if isinstance(name, ast.Name)]
+        own = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+        self.reads |= {name.id for name in names} - own
+        self.has_call |= any(isinstance(call, ast.Call) for call in inner)
 
-SCOPES = {
-    *FUNCTION_NODES,
-    ast.ClassDef,
-    ast.Lambda,
-    ast.ListComp,
-    ast.SetComp,
-    ast.DictComp,
-    ast.GeneratorExp,
-}
+    def _read_imports(self) -> None:
+        for node in statements_within(self.node):
+            if isinstance(node, ast.Import):
+                self.imports.update(alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                for alias in node.names:
+                    self.imports.add("." * node.level + f"{node.module or ''}.{alias.name}".lstrip("."))
+                    self.reads.add(alias.name)
+            elif isinstance(node, ast.Global):
+                self.sets_globals.update(node.names)
 
-
-def _root_name(node: ast.expr) -> list[str]:
-    while isinstance(node, (ast.Attribute, ast.Subscript)):
-        node = node.value
-    return [node.id] if isinstance(node, ast.Name) else []
+    def _read_scope(self, scope: symtable.SymbolTable) -> None:
+        if isinstance(scope, symtable.Function):
+            self.reads.update(scope.get_globals())
+        else:  # a class body reads the module's name until it has bound its own
+            self.reads.update(symbol.get_name() for symbol in scope.get_symbols() if symbol.is_referenced())
+        for inner in scope.get_children():
+            self._read_scope(inner)
 
 
 class Script:
-    def __init__(self, path: str, text: str, local_stems: set[str]) -> None:
-        self.path = path
-        self.syntax_errors: list[tuple[int, str]] = []
-        self.broken: dict[str, tuple[int, str]] = {}  # definitions lost to a syntax error
-        nodes = [part for node in self._parse(text.split("\n")) for part in _one_import_each(node)]
-        self.statements = [Statement(node, local_stems) for node in nodes if not _is_main_guard(node)]
-        # What a main guard defines or imports is there whenever the student runs the file.
-        bound = set().union(*(statement.binds for statement in self.statements))
-        for guard in filter(_is_main_guard, nodes):
-            for node in getattr(guard, "body"):  # noqa: B009 (the filter does not narrow the type)
-                if isinstance(node, (*FUNCTION_NODES, ast.Import, ast.ImportFrom)) or _is_constant(node):
-                    statement = Statement(node, local_stems)
-                    if not statement.binds & bound:
-                        self.statements.append(statement)
+    def __init__(self, root: Path, path: str, text: str, local_stems: set[str]) -> None:
+        self.path, self.file = path, root / path
+        nodes, scopes, self.problems, self.lost = parse(text)
+        self._scopes = sorted(scopes, key=lambda scope: scope.get_lineno())
+        self._scope_lines = [scope.get_lineno() for scope in self._scopes]
+        self.statements = list(self._statements(nodes))
+        self.definitions = self._definitions()
+        self.imports = {name for statement in self.statements for name in statement.imports}
+        self._link(local_stems)
 
-        self.definitions = {getattr(s.node, "name", ""): s for s in self.statements if s.is_definition}
-        imported = set().union(*(s.binds for s in self.statements if s.is_import))
-        self.imports = set().union(*(statement.imports for statement in self.statements))
+    def scopes_within(self, node: ast.stmt) -> list[symtable.SymbolTable]:
+        first = bisect.bisect_left(self._scope_lines, node.lineno)
+        return self._scopes[first : bisect.bisect_right(self._scope_lines, node.end_lineno or node.lineno)]
+
+    def _statements(self, nodes: list[ast.stmt], is_guarded: bool = False) -> Iterator[Statement]:
+        for node in nodes:
+            if isinstance(node, ast.If) and MAIN_TEST.fullmatch(ast.unparse(node.test)):
+                yield from self._statements(node.body, is_guarded=True)
+                yield from self._statements(node.orelse, is_guarded)
+            elif isinstance(node, ast.Import):  # in `import seaborn, numpy`, one should not cost the other
+                for alias in node.names:
+                    yield Statement(ast.copy_location(ast.Import([alias]), node), self, is_guarded)
+            else:
+                yield Statement(node, self, is_guarded)
+
+    def _definitions(self) -> dict[str, Statement]:
+        """The last of each name, and one under the main guard only if there is no other."""
+        ordered = sorted(self.statements, key=lambda statement: not statement.is_guarded)
+        return {s.node.name: s for s in ordered if isinstance(s.node, DEFINITION_NODES)}
+
+    def _link(self, local_stems: set[str]) -> None:
+        """Corrects each statement's names by what the rest of the file shows."""
+        imported, own_modules = set(), set()
         for statement in self.statements:
-            statement.changes -= imported
+            if isinstance(statement.node, IMPORT_NODES):
+                imported |= statement.binds
+                for alias in statement.node.names:
+                    if plain_stem(alias.name.rpartition(".")[2]) in local_stems:
+                        own_modules.add(alias.asname or alias.name.partition(".")[0])
+        for statement in self.statements:
+            statement.changes -= imported - own_modules  # np.sum(x) does not change np
+            if statement.reads & own_modules and not statement.is_import:
+                statement.reads |= _attributes_of(own_modules, statement.node)
+                if statement.has_call:
+                    statement.changes -= own_modules
             if not statement.is_definition:
                 # `mdl = mdl(...)` does not define mdl, and `setup()` binds what setup declares global.
                 statement.binds -= self.definitions.keys()
                 for name in statement.reads & self.definitions.keys():
                     statement.binds |= self.definitions[name].sets_globals
 
-    def _parse(self, lines: list[str]) -> list[ast.stmt]:
-        """Parse what can be parsed: a syntax error costs only the top-level statement that holds it."""
-        for _ in range(MAX_SYNTAX_ERRORS):
-            try:
-                return ast.parse("\n".join(lines)).body
-            except SyntaxError as error:
-                line = min(max(error.lineno or 1, 1), len(lines))
-                problem = (line, f"{type(error).__name__}: {error.msg}")
-                # This error is reported on the line after the one that lacks a body.
-                inside = line - 2 if "expected an indented block" in error.msg else line - 1
-            except (ValueError, RecursionError, MemoryError) as error:
-                problem = (1, f"The file cannot be parsed: {error}")
-                self.syntax_errors.append(problem)
-                break
-            self.syntax_errors.append(problem)
-            starts = _statement_starts(lines)
-            first = max((n for n in starts if n <= inside), default=0)
-            end = min((n for n in starts if n > max(inside, first)), default=len(lines))
-            self._drop(lines, first, end, problem)
-        self._drop(lines, 0, len(lines), self.syntax_errors[0])
-        return []
 
-    def _drop(self, lines: list[str], first: int, end: int, problem: tuple[int, str]) -> None:
-        dropped = "\n".join(lines[first:end])
-        for match in re.finditer(r"^ ?(?:def|class)\s+(\w+)|^(\w+)\s*=", dropped, re.MULTILINE):
-            self.broken[match[1] or match[2]] = problem
-        lines[first:end] = [""] * (end - first)
-
-
-def _statement_starts(lines: list[str]) -> list[int]:
-    """A guess, for text that does not parse: lines at the margin, outside long strings."""
-    starts, in_string = [], False
-    for number, line in enumerate(lines):
-        if re.match(r"(def|class) \w+[(:]", line) or (not in_string and STATEMENT_START.match(line)):
-            starts.append(number)
-            in_string = False
-        in_string ^= bool((line.count('"""') + line.count("'''")) % 2)
-    return starts
-
-
-def _one_import_each(node: ast.stmt) -> list[ast.stmt]:
-    """In `import seaborn, numpy`, a missing seaborn should not cost numpy."""
-    if not isinstance(node, ast.Import):
-        return [node]
-    return [ast.copy_location(ast.Import([alias]), node) for alias in node.names]
-
-
-def _is_constant(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
-
-
-def _is_main_guard(node: ast.stmt) -> bool:
-    return (
-        isinstance(node, ast.If)
-        and not node.orelse
-        and bool(re.fullmatch(r"__name__ == '__main__'|'__main__' == __name__", ast.unparse(node.test)))
-    )
+def statements_within(node: ast.AST) -> Iterator[ast.AST]:
+    """The statement and those nested in it, without the cost of visiting their expressions."""
+    yield node
+    for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+        for inner in getattr(node, field, ()):
+            yield from statements_within(inner)
 
 
 def needed_for(names: Iterable[str], statements: list[Statement]) -> list[Statement]:
     """The statements that the names depend on, in their order."""
     providers: dict[str, list[Statement]] = {}
-    for statement in statements:
-        for name in statement.binds | statement.changes:
+    has_value: set[str] = set()
+    # The main guard counts only for a name that has no value without it.
+    for statement in sorted(statements, key=lambda statement: statement.is_guarded):
+        provided = statement.binds | statement.changes
+        if statement.is_guarded:
+            provided -= has_value
+        elif not _sets_none(statement.node):
+            has_value |= statement.binds
+        for name in provided:
             providers.setdefault(name, []).append(statement)
     found: set[Statement] = set()
     pending = list(names)
@@ -212,3 +199,28 @@ def needed_for(names: Iterable[str], statements: list[Statement]) -> list[Statem
             found.add(statement)
             pending.extend(statement.reads)
     return [statement for statement in statements if statement in found]
+
+
+def _sets_none(node: ast.stmt) -> bool:
+    value = node.value if isinstance(node, (ast.Assign, ast.AnnAssign)) else None
+    return isinstance(value, ast.Constant) and value.value is None
+
+
+def _names_in(code: CodeType) -> set[str]:
+    names = set(code.co_names)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            names |= _names_in(constant)
+    return names
+
+
+def _attributes_of(modules: set[str], node: ast.stmt) -> set[str]:
+    """`config.RIDGE` reads RIDGE, in another file."""
+    attributes = [inner for inner in ast.walk(node) if isinstance(inner, ast.Attribute)]
+    return {attribute.attr for attribute in attributes if modules.intersection(_root_name(attribute))}
+
+
+def _root_name(node: ast.expr) -> list[str]:
+    while isinstance(node, (ast.Attribute, ast.Subscript)):
+        node = node.value
+    return [node.id] if isinstance(node, ast.Name) else []

@@ -4,110 +4,145 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
-from pathlib import PurePosixPath
+from collections.abc import Callable, Iterator
+from pathlib import Path, PurePosixPath
 from typing import Any
 
-from .script import FUNCTION_NODES, Script, needed_for, plain_stem
+from .script import FUNCTION_NODES, Script, Statement, needed_for, plain_stem, statements_within
 
 MAX_DOCUMENTATION = 20_000  # characters in one docstring
+MAX_DOCUMENTED = 100
+MAX_TIED_FILES = 20
+MAX_DIFFERENCES = 20
 SET_ASIDE = re.compile(r"(^|[\W_])(old|bak|backup|archived?|draft|copy|tests?|scratch|template)([\W_]|$)")
 
 
 class Survey:
-    def __init__(
-        self, sources: dict[str, str], module: str, functions: list[str], upload_of: dict[str, int]
-    ) -> None:
-        self.upload_of = upload_of
-        self.sources, self.module, self.functions = sources, module, functions
-        self.stems = {plain_stem(part) for path in sources for part in PurePosixPath(path).parts}
+    def __init__(self, request: dict[str, Any], root: Path) -> None:
+        self.root = root
+        self.sources: dict[str, str] = request["sources"]
+        self.module: str = request["module"]
+        self.functions: list[str] = list(request["arguments"])
+        self.upload_of: dict[str, int] = request["upload_of"]
+        self.chosen_file: str = request["chosen_file"]
+        self._stems = {plain_stem(part) for path in self.sources for part in PurePosixPath(path).parts}
         self._scripts: dict[str, Script] = {}
-        mention = re.compile(rf"\b({'|'.join(functions)})\b")
-        self.candidates = [self.script(path) for path in sorted(sources) if mention.search(sources[path])]
-        self.homes = {function: self._best_homes(function) for function in functions}
-        chosen = self._with_imports([homes[0] for homes in self.homes.values() if homes])
-        self.statements = [statement for script in chosen for statement in script.statements]
-        self.needed = set(needed_for(functions, self.statements))
+        mention = re.compile(rf"\b({'|'.join(self.functions)})\b")
+        self.candidates = [self.script(p) for p in sorted(self.sources) if mention.search(self.sources[p])]
+        self.homes = {function: self._homes(function) for function in self.functions}
+        self.scripts = self._with_imports([homes[0] for homes in self.homes.values() if homes])
+        self.statements = [statement for script in self.scripts for statement in script.statements]
+        self.needed_by = {function: needed_for([function], self.statements) for function in self.functions}
+        self.needed = {statement for needed in self.needed_by.values() for statement in needed}
 
     def script(self, path: str) -> Script:
         if path not in self._scripts:
-            self._scripts[path] = Script(path, self.sources[path], self.stems)
+            self._scripts[path] = Script(self.root, path, self.sources[path], self._stems)
         return self._scripts[path]
 
     def _with_imports(self, scripts: list[Script]) -> list[Script]:
         found = list(dict.fromkeys(scripts))
         for script in found:
-            stems = _imported_stems(script)
-            imported = [self.script(path) for path in self.sources if plain_stem(path) in stems]
-            found.extend(other for other in imported if other not in found)
+            folder = PurePosixPath(script.path).parent
+            for stem in sorted(_imported_stems(script) & self._stems):
+                alike = [path for path in self.sources if plain_stem(path) == stem]
+                beside = [path for path in alike if PurePosixPath(path).parent == folder]
+                found += [other for other in map(self.script, beside or alike) if other not in found]
         return found
 
-    def _best_homes(self, function: str) -> list[Script]:
-        """The file that defines the function, or every file in a tie between different versions."""
-        ranks = {
-            script: self._rank(script, function) for script in self.candidates if _gives(script, function)
-        }
-        best = [script for script, rank in ranks.items() if rank == max(ranks.values())]
+    def _homes(self, function: str) -> list[Script]:
+        """The file that defines the function, or a file for each version in a tie."""
+        contenders = [script for script in self.candidates if _gives(script, function)]
+        if len(contenders) <= 1:
+            return contenders
+        contenders = _prefer(contenders, lambda script: not _is_stub(script, function))
+        contenders = _prefer(contenders, lambda script: not self._is_set_aside(script))
+        contenders = _prefer(contenders, lambda script: _defines(script, function))
+        tied = self._main_files(contenders)
         # A later upload under another name may be the fix, or only a script with its own copy.
-        newest = max((self.upload_of.get(script.path, 0) for script in best), default=0)
-        later = [
-            s for s in ranks if self.upload_of.get(s.path, 0) > newest and ranks[s][:3] == ranks[best[0]][:3]
-        ]
-        best += later
-        if len(best) > 1:
-            return list({_version(script, function): script for script in reversed(best)}.values())[::-1]
-        return best
+        newest = max(self.upload_of.get(script.path, 0) for script in tied)
+        tied += [script for script in contenders if self.upload_of.get(script.path, 0) > newest]
+        tied = _prefer(tied, lambda script: script.path == self.chosen_file)
+        if len(tied) == 1:
+            return tied
+        versions: dict[str, Script] = {}
+        for script in tied:
+            versions.setdefault(repr(sorted(self._code_behind(script, function).items())), script)
+            if len(versions) == MAX_TIED_FILES:
+                break
+        return list(versions.values())
 
-    def _rank(self, script: Script, function: str) -> tuple[int, ...]:
-        stem, path = plain_stem(script.path), script.path.lower()
-        family = self.module.rstrip("0123456789")
-        other_lab = any(
-            re.fullmatch(rf"{family}\d+", plain_stem(folder)) and plain_stem(folder) != self.module
-            for folder in PurePosixPath(path).parent.parts
-        )
-        written = function in script.definitions or function in script.broken
-        named = stem == self.module
-        others = [other for other in self.candidates if other is not script]
-        return (
-            not _is_stub(script, function),
-            not other_lab,
-            not SET_ASIDE.search(path),
-            path.endswith(".py"),
-            written,
-            named,
-            any(stem in _imported_stems(other) for other in others),
-            # Two files with the module's own name tie, however many functions each has.
-            0 if named else sum(_gives(script, name) for name in self.functions),
-        )
+    def _is_set_aside(self, script: Script) -> bool:
+        """Its path calls it old, a copy or a test, or puts it in another lab's folder."""
+        any_lab = re.compile(self.module.rstrip("0123456789") + r"0*(\d+)")
+        own = any_lab.fullmatch(self.module)
+        labs = [any_lab.fullmatch(plain_stem(folder)) for folder in PurePosixPath(script.path).parent.parts]
+        in_other_lab = any(own and lab and lab[1] != own[1] for lab in labs)
+        return in_other_lab or bool(SET_ASIDE.search(script.path.lower()))
+
+    def _main_files(self, scripts: list[Script]) -> list[Script]:
+        scripts = _prefer(scripts, lambda script: script.path.endswith(".py"))
+        if named := [script for script in scripts if plain_stem(script.path) == self.module]:
+            return named
+        imported = {stem for script in self.candidates for stem in _imported_stems(script)}
+        scripts = _prefer(scripts, lambda script: plain_stem(script.path) in imported)
+        counts = {script: len(script.definitions.keys() & set(self.functions)) for script in scripts}
+        most = max(counts.values())
+        return [script for script in scripts if counts[script] == most]
+
+    def _behind(self, script: Script, function: str) -> dict[str, list[Statement]]:
+        """By name, what the function is made of if this file is taken for its home."""
+        statements = [statement for other in self._with_imports([script]) for statement in other.statements]
+        by_name: dict[str, list[Statement]] = {}
+        for statement in needed_for([function], statements):
+            for name in statement.binds | statement.changes:
+                by_name.setdefault(name, []).append(statement)
+        return by_name
+
+    def _code_behind(self, script: Script, function: str) -> dict[str, str]:
+        """Comments, docstrings and unrelated statements make no new version."""
+        behind = self._behind(script, function)
+        return {name: "".join(map(_bare_code, statements)) for name, statements in behind.items()}
+
+    def _differences(self, homes: list[Script], function: str) -> list[list[Any]]:
+        """Each name whose code is not the same in all the tied files, and its place in those that have it."""
+        if len(homes) == 1:
+            return []
+        codes = [self._code_behind(script, function) for script in homes]
+        behind = [self._behind(script, function) for script in homes]
+        differences: list[list[Any]] = []
+        for name in dict.fromkeys(name for code in codes for name in code):
+            if len({code.get(name) for code in codes}) > 1:
+                statements = dict.fromkeys(version[name][-1] for version in behind if name in version)
+                differences.append([name, [[s.script.path, s.node.lineno] for s in statements]])
+        differences.sort(key=lambda difference: -len(difference[1]))
+        return differences[:MAX_DIFFERENCES]
 
     def describe(self) -> dict[str, Any]:
         """What the judge learns before any student code has run, and can therefore trust."""
-        functions = {}
-        for function, homes in self.homes.items():
-            if not homes:
-                continue
-            used = needed_for([function], self.statements)
-            mentioned = set().union(*(statement.reads | statement.attributes for statement in used))
-            definition = homes[0].definitions.get(function)
-            node = definition.node if definition else None
-            functions[function] = {
-                "files": [script.path for script in homes],
-                "line": node.lineno if node else 1,
-                "calls": [name for name in self.functions if name in mentioned and name != function],
-                "is_stub": _is_stub(homes[0], function),
-            }
-        homes = list(dict.fromkeys(homes[0] for homes in self.homes.values() if homes))
+        documentation = [text for script in self.candidates for text in self._documentation(script)]
+        imports = {
+            name for s in self.statements if not s.is_guarded or s in self.needed for name in s.imports
+        }
         return {
-            "functions": functions,
+            "functions": {name: self._definition(name) for name in self.functions if self.homes[name]},
             "syntax_errors": [
-                [script.path, *problem]
-                for script in self._with_imports(homes)
-                for problem in script.syntax_errors
+                [script.path, *problem] for script in self.scripts for problem in script.problems
             ],
-            "documentation": [text for script in self.candidates for text in self._documentation(script)][
-                :100
-            ],
-            "uses_torch": any(name.startswith("torch") for s in self.statements for name in s.imports),
+            "documentation": documentation[:MAX_DOCUMENTED],
+            "uses_torch": any(name.startswith("torch") for name in imports),
+        }
+
+    def _definition(self, function: str) -> dict[str, Any]:
+        homes = self.homes[function]
+        mentioned = {name for statement in self.needed_by[function] for name in statement.mentions}
+        definition = homes[0].definitions.get(function)
+        return {
+            "files": [script.path for script in homes],
+            "line": definition.node.lineno if definition else 1,
+            "calls": [name for name in self.functions if name in mentioned and name != function],
+            "is_stub": _is_stub(homes[0], function),
+            "differences": self._differences(homes, function),
         }
 
     def _documentation(self, script: Script) -> Iterator[list[Any]]:
@@ -125,27 +160,33 @@ class Survey:
                     text = "\n".join(line.lstrip().lstrip("#") for line in lines[start:end])
                     yield [name, script.path, start + 1, text[:MAX_DOCUMENTATION]]
         for name, first in openings.items():
-            docstring = getattr(getattr(first, "value", None), "value", None)
-            if isinstance(first, ast.Expr) and isinstance(docstring, str):
-                yield [name, script.path, first.lineno, docstring[:MAX_DOCUMENTATION]]
+            if isinstance(first, ast.Expr) and isinstance(first.value, ast.Constant):
+                yield [name, script.path, first.lineno, str(first.value.value)[:MAX_DOCUMENTATION]]
+
+
+def _prefer(scripts: list[Script], is_better: Callable[[Script], bool]) -> list[Script]:
+    return [script for script in scripts if is_better(script)] or scripts
 
 
 def _imported_stems(script: Script) -> set[str]:
     return {plain_stem(part) for name in script.imports for part in name.split(".") if part}
 
 
+def _defines(script: Script, function: str) -> bool:
+    return function in script.definitions or function in script.lost
+
+
 def _gives(script: Script, function: str) -> bool:
-    if function in script.definitions or function in script.broken:
+    """It defines or assigns the name. Importing it under the same name only passes on another file's."""
+    if _defines(script, function):
         return True
     for statement in script.statements:
-        if function in statement.binds:
-            renamed = any(alias.asname == function for alias in getattr(statement.node, "names", []))
-            nested = any(
-                getattr(node, "name", "") == function and isinstance(node, FUNCTION_NODES)
-                for node in ast.walk(statement.node)
-            )
-            if renamed or nested or not statement.imports:
-                return True
+        if function in statement.binds and (statement.is_import or not statement.is_guarded):
+            for node in statements_within(statement.node):
+                is_defined = isinstance(node, FUNCTION_NODES) and node.name == function
+                is_renamed = isinstance(node, ast.ImportFrom) and function in [a.asname for a in node.names]
+                if is_defined or is_renamed or not statement.imports:
+                    return True
     return False
 
 
@@ -167,8 +208,7 @@ def _is_stub(script: Script, function: str) -> bool:
     )
 
 
-def _version(script: Script, function: str) -> str:
-    """The code behind a function. Comments, docstrings and unrelated statements make no new version."""
-    nodes = [statement.node for statement in needed_for([function], script.statements)]
-    parts = [part for n in nodes for part in ([n.args, *_body(n)] if isinstance(n, FUNCTION_NODES) else [n])]
+def _bare_code(statement: Statement) -> str:
+    node = statement.node
+    parts = [*node.decorator_list, node.args, *_body(node)] if isinstance(node, FUNCTION_NODES) else [node]
     return "".join(map(ast.dump, parts))

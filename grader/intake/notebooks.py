@@ -1,0 +1,50 @@
+"""The code and the prose of a Jupyter notebook."""
+
+import json
+import re
+from typing import NamedTuple
+
+CELL_MARK = "# In[cell "
+# IPython's magics and shell lines are not Python. `% x` and `!= x` continue an expression.
+MAGIC = re.compile(r"^([ \t]*)(?:%%?[a-zA-Z]|![^=]).*", re.MULTILINE)
+OPENING = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|nbformat|nbformat_minor|metadata)"')
+
+
+class Cell(NamedTuple):
+    kind: str
+    source: str
+
+
+def looks_like_notebook(data: bytes) -> bool:
+    """A browser may have saved it as `.json` or `.txt`, and a student may have renamed it `.py`."""
+    return bool(OPENING.match(data)) and b'"cell_type"' in data
+
+
+def read_cells(text: str) -> list[Cell] | None:
+    """None if the notebook is damaged."""
+    try:
+        cells = [Cell(cell["cell_type"], "".join(cell["source"])) for cell in json.loads(text)["cells"]]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return None
+    return [Cell(kind, source.encode(errors="replace").decode()) for kind, source in cells]
+
+
+def code_of(cells: list[Cell]) -> str:
+    parts = []
+    for number, cell in enumerate(cells, 1):
+        if cell.kind == "code":
+            code = MAGIC.sub(r"\1pass", re.sub(r"\r\n?", "\n", cell.source))
+            parts.append(f"{CELL_MARK}{number}]\n{code}\n")
+    return "".join(parts)
+
+
+def prose_of(cells: list[Cell]) -> str:
+    return "\n\n".join(cell.source for cell in cells if cell.kind == "markdown")
+
+
+def cell_and_line(lines: list[str], line: int) -> tuple[int | None, int]:
+    """For a line of `code_of`: its cell, and its line within that cell."""
+    for before in reversed(range(min(line, len(lines)))):
+        if mark := re.fullmatch(re.escape(CELL_MARK) + r"(\d{1,6})\]", lines[before]):
+            return int(mark[1]), line - before - 1
+    return None, line

@@ -1,0 +1,124 @@
+"""Says what kind of failure an exception is, as plain data for the judge."""
+
+from __future__ import annotations
+
+import errno
+import os
+import re
+import shutil
+import sys
+import traceback
+from collections.abc import Iterator
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from .plain import TooLarge
+from .surroundings import Withheld
+from .syntax import Problem
+
+Cause = dict[str, Any]  # its kind, one of the judge's FailureKind; a message; and the student's frames
+
+MAX_FRAMES = 12
+FULL_DISK_BYTES = 1 << 20
+REFUSED_IN = re.compile(r"/(multiprocessing|joblib)/|/(threading|shutil)\.py$")  # harmless, but not allowed
+MISSING_NAME = re.compile(r"(?:name|module .* has no attribute) '(\w+)'")
+NOT_IN_MODULE = re.compile(r"module '(?P<module>[\w.]+)' has no attribute '(?P<name>\w+)'")
+NOT_IMPORTED = re.compile(r"cannot import name '(?P<name>\w+)' from '(?P<module>[\w.]+)'")
+# NumPy explains its other removed names in the error's text.
+REMOVED_SILENTLY = {"mat", "product", "row_stack", "asscalar", "alltrue", "in1d", "trapz", "math"}
+SLIP_LIKENESS = 0.85  # `zeroes` is a slip for `zeros`, and `unstack` is not one for `stack`
+
+
+class Forbidden(ImportError):
+    """An import of a library that would do the student's work."""
+
+
+def python_version() -> str:
+    return f"Python {sys.version_info.major}.{sys.version_info.minor}"
+
+
+def of_syntax(problem: Problem, path: str, name: str) -> Cause:
+    frames = [[path, problem.line, name]]
+    if not problem.newer_python:
+        return {"kind": "error", "message": problem.message, "frames": frames}
+    message = f"syntax that seems to need Python {problem.newer_python}, and this is {python_version()}"
+    return {"kind": "too_new", "message": message, "frames": frames}
+
+
+def of_error(error: BaseException, root: Path, lost: dict[str, Cause]) -> Cause:
+    """`lost` says why names are missing, so that an error is traced to the statement that led to it."""
+    try:
+        text = str(error)[:400].replace(f"{root}{os.sep}", "")
+    except BaseException:
+        text = ""
+    if isinstance(error, (NameError, ImportError, AttributeError)):
+        missing = MISSING_NAME.search(text)
+        if missing and (earlier := lost.get(missing[1]) or lost.get("*")):
+            return dict(earlier)
+    kind, message = _classify(error, text, root)
+    return {"kind": kind, "message": message, "frames": list(_own_frames(error, root))[-MAX_FRAMES:]}
+
+
+def _classify(error: BaseException, text: str, root: Path) -> tuple[str, str]:
+    message = f"{type(error).__name__}: {text}".rstrip(": ")
+    if isinstance(error, TooLarge):
+        return "too_large", ""
+    if isinstance(error, MemoryError) or "can't allocate memory" in text:
+        return "memory", message
+    if isinstance(error, Forbidden):
+        return "library", text
+    if _is_disk_full(error, root):
+        return "disk_full", message
+    if isinstance(error, Withheld):
+        return "withheld", text
+    if isinstance(error, FileNotFoundError):
+        return "no_file", message
+    if isinstance(error, ModuleNotFoundError):
+        return "no_module", error.name or text
+    if isinstance(error, PermissionError):
+        package = re.search(r"-packages/(\w+)", text)  # installed where the sandbox cannot read it
+        return ("no_module", package[1]) if package else ("refused", message)
+    if isinstance(error, RuntimeError) and REFUSED_IN.search(_innermost_file(error)):
+        return "refused", message
+    if isinstance(error, (AttributeError, ImportError)) and (newer := _newer_name(text, root)):
+        return "too_new", newer
+    return "error", message
+
+
+def _is_disk_full(error: BaseException, root: Path) -> bool:
+    """numpy and torch report a short write with no error number, so the disk is asked too."""
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return True
+    try:
+        return shutil.disk_usage(root.parent).free < FULL_DISK_BYTES
+    except OSError:
+        return False
+
+
+def _newer_name(text: str, root: Path) -> str:
+    """A name that a library lacks may be from a later version, unless it was removed or is a slip."""
+    match = NOT_IN_MODULE.match(text) or NOT_IMPORTED.match(text)
+    if not match or match["name"] in REMOVED_SILENTLY or re.search("removed|deprecated", text):
+        return ""
+    module = sys.modules.get(match["module"])
+    file = getattr(module, "__file__", None)
+    if not file or Path(file).is_relative_to(root):
+        return ""
+    if get_close_matches(match["name"], dir(module), cutoff=SLIP_LIKENESS):
+        return ""
+    package = match["module"].partition(".")[0]
+    version = getattr(sys.modules.get(package), "__version__", None)
+    installed = f"{package} {version}" if version else python_version()
+    return f"{match['module']}.{match['name']}, a name that {installed} does not have"
+
+
+def _own_frames(error: BaseException, root: Path) -> Iterator[list[Any]]:
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        file = Path(frame.f_code.co_filename)
+        if file.is_relative_to(root):
+            yield [file.relative_to(root).as_posix(), line, frame.f_code.co_name]
+
+
+def _innermost_file(error: BaseException) -> str:
+    return [frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)][-1]

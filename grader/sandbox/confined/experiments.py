@@ -1,0 +1,75 @@
+"""Tells a script's experiments from what its functions need."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+from typing import Any
+
+from .script import Script, Statement
+from .survey import Survey
+
+PLOTTING_PACKAGES = ("matplotlib", "mpl_toolkits", "seaborn", "tkinter")
+SCRIPT_ONLY_NAMES = {"input", "exit", "quit", "_exit", "show", "savefig", "sleep"}
+
+
+class Experiments:
+    def __init__(self, survey: Survey) -> None:
+        self.survey = survey
+        self.names = SCRIPT_ONLY_NAMES | set(survey.functions)  # and the helpers that reach one of these
+        helpers = [statement for statement in survey.statements if statement.is_definition]
+        while more := [s for s in helpers if s.mentions & self.names and not s.binds <= self.names]:
+            self.names.update(name for statement in more for name in statement.binds)
+
+    def is_experiment(self, statement: Statement, left_out: set[str]) -> bool:
+        """`left_out` has the names that the experiments above it would have bound."""
+        if statement in self.survey.needed or "*" in statement.binds:
+            return False
+        if statement.is_import:
+            return all(name.startswith(PLOTTING_PACKAGES) for name in statement.imports)
+        if statement.is_definition:
+            return False
+        return bool(statement.reads & left_out) or self._runs_the_lab(statement)
+
+    def _runs_the_lab(self, statement: Statement) -> bool:
+        return statement.has_call and not statement.is_definition and bool(statement.mentions & self.names)
+
+    def settings(self, script: Script) -> dict[Statement, bool]:
+        """The statements that alter a name below the last function that reads it, in a file with experiments.
+
+        Each maps to whether an experiment has run by then.
+        """
+        if not any(self._runs_the_lab(s) and not s.is_guarded for s in script.statements):
+            return {}
+        last_reader = {}
+        for statement in script.statements:
+            if statement.is_definition and statement in self.survey.needed:
+                last_reader.update(dict.fromkeys(statement.reads, statement))
+        settings = {}
+        bound = set(vars(builtins))
+        settled: dict[str, bool] = {}  # whether an experiment has run since
+        for statement in script.statements:
+            if statement.is_definition:
+                settled.update({n: False for n in statement.reads & bound if last_reader.get(n) is statement})
+            elif not statement.is_import:
+                if self._runs_the_lab(statement):
+                    settled = dict.fromkeys(settled, True)
+                if altered := (statement.binds | statement.changes) & settled.keys():
+                    settings[statement] = all(settled[name] for name in altered)
+            bound |= statement.binds
+        return settings
+
+
+def overwrites(statement: Statement, namespace: dict[str, Any]) -> bool:
+    """It assigns to a name, attribute or item that has a value already."""
+    node = statement.node
+    if isinstance(node, ast.Assign):
+        target = node.targets[0]
+    elif isinstance(node, (ast.AnnAssign, ast.AugAssign)):
+        target = node.target
+    else:
+        return False
+    try:
+        return eval(ast.unparse(target), namespace) is not None
+    except Exception:
+        return False
