@@ -54,16 +54,21 @@ def outcome(checks: list[CheckResult]) -> str:
 
 def main(corpus: Path, shows_cases: bool) -> None:
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    unconfirmed = set()
     with Sandbox() as sandbox:
         for folder in sorted((corpus / "complete").iterdir()):
             style = next((style for style in STYLES if folder.name.startswith(f"{style}_")), "other")
             for check in checks_of(read_path(folder), sandbox.client):
                 counts[f"parts of complete sets, {style}"][outcome([check])] += 1
+                if check.status != "passed":
+                    unconfirmed.add((folder.name, check.subject))
                 if shows_cases and check.status != "passed":
                     print(f"{folder.name}: {check.id}: {check.message}")
         for defect, submission in defective(corpus):
             found = outcome(checks_of(submission, sandbox.client, [defect["function"]]))
-            counts["defects"][found] += 1
+            # Where the complete one is not confirmed either, a flag shows nothing.
+            is_telling = (defect["base"], f"spec.{defect['function']}") not in unconfirmed
+            counts["defects in confirmed specifications" if is_telling else "other defects"][found] += 1
             if shows_cases and found == "confirmed":
                 print(f"{defect['base']}: {defect['function']} {defect['kind']}: {defect['new'][:200]!r}")
     for group, outcomes in counts.items():

@@ -172,6 +172,50 @@ def test_an_untouched_template_does_not_hide_the_real_specifications():
     assert problems({"specs.md": TEMPLATE, "design.md": SPECS}) == []
 
 
+def test_a_modules_docstring_may_hold_them_all():
+    assert problems({}, outline=Outline(documentation=[Documentation("", "a.py", 1, SPECS)])) == []
+
+
+def test_a_table_may_have_a_column_for_each_function():
+    table = """
+| | log_likelihood | mdl |
+|---|---|---|
+| Purpose | Equation (3) | Equations (12) and (13) |
+| Inputs | data Y (N, p), weights (M,), means (M, p), covariances (M, p, p) | as for log_likelihood |
+| Returns | a float | a float |
+| Invariants | finite | below the cost |
+"""
+    assert [check.id for check in problems(table, functions=["log_likelihood", "mdl"])] == [
+        "spec.mdl.invariants"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("file", "layout"),
+    [
+        (
+            "a.xml",
+            '<function name="{}">\n<purpose>{}</purpose>\n<inputs>{}</inputs>\n<outputs>{}</outputs>\n'
+            "<invariant>{}</invariant>\n</function>\n",
+        ),
+        ("a.csv", '{},"{}","{}","returns {}","{}"\n'),
+        ("a.txt", "{}: {}. Takes {}. Returns {}. Always {}. "),
+        ("a.py", "# {}\n# {}\n# in: {}\n# out: {}\n# invariant: {}\n\n"),
+    ],
+)
+def test_other_layouts_are_divided_among_the_functions(file, layout):
+    mixture = "weights (M,), means (M, p), covariances (M, p, p)"
+    rows = [
+        ("e_step", "Posteriors by (6)", f"data Y (N, p), {mixture}", "P (N, M)", "rows add to 1"),
+        ("m_step", "Refits by (7), (8)", "data Y (N, p), P (N, M)", mixture, "the weights add to 2"),
+        ("log_likelihood", "Sums log densities by (3)", f"data Y (N, p), {mixture}", "a float", "finite"),
+    ]
+    text = "".join(layout.format(*row) for row in rows)
+    assert [check.id for check in problems({file: text}, functions=FUNCTIONS[:3])] == [
+        "spec.m_step.invariants"
+    ]
+
+
 def test_a_long_preface_hides_nothing():
     assert problems({"notes.md": "A paragraph about something else entirely.\n\n" * 500 + SPECS}) == []
 
@@ -252,6 +296,18 @@ def test_a_tests_result_in_a_pdf_is_no_invariant_and_nothing_there_fails():
     )
     assert [check.mistake for check in checks] == ["invariant_missing", "not_found", "not_found", "not_found"]
     assert {(check.status, check.suggested, check.in_pdf) for check in checks} == {("review", 0, True)}
+
+
+def test_a_specification_in_a_picture_goes_to_a_person_without_a_suggestion():
+    pdf = printed((4, "heading", "D10. Three more specifications"), (4, "figure", ""))
+    assert [(c.suggested, c.pages) for c in checked({"report.pdf": ""}, ["mdl"], pdf=pdf)] == [
+        (None, [4])
+    ] * 3
+
+
+@pytest.mark.parametrize("files", [{"design.pptx": ""}, {"lab6.py": "NOTES = {'e_step': 'equation (6)'}"}])
+def test_what_may_be_written_in_an_unknown_form_does_not_fail(files):
+    assert {(check.status, check.suggested) for check in checked(files)} == {("review", 0)}
 
 
 @pytest.mark.parametrize("report", ["report.pdf", "report.docx"])

@@ -15,15 +15,19 @@ PARSER = MarkdownIt("commonmark").enable("table").disable("inline")
 MAX_HEADING_CHARACTERS = 130
 # A line that opens with a bullet, a field, a command, a label or a call does not continue the line above.
 STARTS_BLOCK = re.compile(
-    r"[-*+•#=|]+\s|->|=>|<-|[→←]|\(?[\da-d][.)]\s+[A-Z*]|[:@]\w+|\.\. \w+::|\*\*|def "
+    r"[-*+•#=|:]+\s|[§│\u2600-\U0001faff]|<\w+[ >]|\w+\.\w+ = "
+    r"|\[[\w.]+\]$|->|=>|<-|[→←]|\(?[\da-d][.)]\s+[A-Z*]|[:@]\w+"
+    r"|\.\. \w+::|\*\*|def |(Given|When|Then|And|But) "
     r"|\\(item|(sub)*section|paragraph|textbf)"
     r"|[`*]*[\w /,()-]{1,45}?[`*]*\s?:(\s|$|\*)|[A-Z][A-Z &/-]{2,}(\s\s|$)|\w+(\s{2,}|\s\.{3}|\s+[-–—=]+\s)"
     r"|`?\w{3,}`?\s?\([A-Z]\w*[,:] ?\w{2}"
 )
 # A label or a signature on a line of its own.
-ENDS_BLOCK = re.compile(r"[\w ]{1,25}:|[A-Z][A-Z &/-]+|\W*(def )?\w{3,}\(\w+[,:][^.]*\)\W*")
+ENDS_BLOCK = re.compile(
+    r"[\w ]{1,25}:|\w+( \d+)?: \w+|.*\?|[A-Z][A-Z_ &/-]+|\W*(def )?\w{3,}\(\w+[,:][^.]*\)\W*"
+)
 TERM = re.compile(r"[A-Z][a-z]+( [a-z]+){0,4}")
-RULE = re.compile(r"[\s=~_#+\"'|-]*")
+RULE = re.compile(r"[\s=~_#+\"'|\u2500-\u257f-]*")
 EMOJI = re.compile(r"^[^\x00-\u25ff]+\s*")
 OPENING_EMPHASIS = re.compile(r"(\*{1,2}|_{1,2}|\\textbf\{)([^*}]{2,70}?)(\*|_+(?!\w)|\})")
 COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
@@ -69,7 +73,7 @@ def _line_blocks(first_line: int, text: str, kind: Kind) -> Iterator[Block]:
         if RULE.fullmatch(row):
             is_ended = True
             continue
-        line = row.strip().removeprefix("| ").removesuffix("|").strip()
+        line = row.strip().strip("│").removeprefix("| ").removesuffix("|").strip()
         line = re.sub(r" \.{2,} ", " | ", line) if "...." in line else line  # dot leaders
         # A short term with its text indented below it, as in reStructuredText.
         is_term = TERM.fullmatch(line) and _indent(below) > _indent(row)

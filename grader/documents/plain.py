@@ -23,14 +23,17 @@ CHARACTERS = str.maketrans(
     dict.fromkeys("−–‑‐", "-")
     | dict.fromkeys("$`•◦▪\u00ad\ufffe\x02\u200b\u0302\u0304\uf0b7", "")
     | {"—": " - ", "≤": "<=", "≥": ">=", "⩽": "<=", "⩾": ">=", "→": "->", "←": "<-", "∈": " in ", "≈": "="}
-    | {"Σ": "sum", "∑": "sum", "π": "pi", "μ": "mu", "θ": "theta", "∞": "inf", "’": "'", "✕": "×", "~": " "}
+    | {"Σ": "sum", "∑": "sum", "π": "pi", "μ": "mu", "θ": "theta", "∞": "inf", "’": "'", "✕": "×"}
+    | dict.fromkeys("│┃║", "|")
+    | {"~": " ", "⁄": "/"}
 )
 LATEX_SPACING = re.compile(r"\\[()\[\],;! \\]|\\(begin|end)\{\w+\*?\}")
 LATEX_ESCAPE = re.compile(r"\\(?=[_*|#{}])")
 LATEX_STYLE = re.compile(
     r"\\(?:text\w*|math\w+|operatorname|emph|bar|hat|bm|(?:sub)*section\*?|paragraph)\s*\{([^{}]*)\}"
 )
-TAG = re.compile(r"</?(b|i|em|strong|code|sub|sup|br|p|li|ul|td|tr|summary|details)\s*/?>|:(math|func|obj):")
+TAG = re.compile(r"</\w+>|<(\w\w?|strong|code|sub|sup|span|div|summary|details)\s*/?>|:(math|func|obj):")
+ELEMENT = re.compile(r'<(\w+)((?: \w+="[^"]*")*) ?/?>')  # in XML, its name is a label
 EMPHASIS = re.compile(r"\*\*|__|(?<![\w)])\*(?=\S)|(?<=\S)\*(?![\w(])|^_(?=[A-Z])|(?<=[.:])_(?!\w)")
 BULLET = re.compile(r"^(?:[-*+#=](?!>)| )+")
 
@@ -42,6 +45,6 @@ def plain(text: str) -> str:
         text = re.sub(r"\\item\[([^][]*)\]", r"\1:", text)
         text = LATEX_STYLE.sub(r"\1", text)
         text = re.sub(r"\\([a-zA-Z]+)", lambda match: COMMANDS.get(match[1], f" {match[1]}"), text)
-    text = EMPHASIS.sub("", TAG.sub(" ", text).translate(CHARACTERS))
+    text = EMPHASIS.sub("", ELEMENT.sub(r"\1: \2 ", TAG.sub(" ", text)).translate(CHARACTERS))
     text = re.sub(r"_\{(\w+)\}", r"_\1", text)
     return BULLET.sub("", " ".join(text.split()))

@@ -9,7 +9,7 @@ from grader.lab.specs.facts import CodeFacts
 from grader.lab.specs.interface import judge_shapes
 from grader.lab.specs.invariants import judge_invariants
 from grader.lab.specs.models import Doubt, Part, Role, Specification, Statement, Verdict
-from grader.lab.specs.purpose import judge_purpose
+from grader.lab.specs.purpose import cited, judge_purpose
 from grader.lab.specs.shapes import shapes_in
 from grader.lab.specs.sources import Sources
 from grader.lab.specs.vocabulary import says, vocabulary
@@ -72,9 +72,16 @@ def _readings(sources: Sources, function: str, facts: CodeFacts) -> list[Reading
     """The most complete comes first. Docstrings count only if the PDF has no specification."""
     readings = [_read(spec, facts) for spec in sources.in_pdf(function)]
     is_in_pdf = any(reading.is_substantial for reading in readings)
-    readings += [_read(spec, facts) for spec in sources.in_documents(function)]
+    specs = sources.in_documents(function)
+    in_documents = [_read(spec, facts) for spec in specs]
+    if len(specs) > 1 and all(reading.confirmed < 2 for reading in in_documents):  # each may hold one part
+        specs.sort(key=lambda spec: not cited(spec.statements))
+        statements = [statement for spec in specs for statement in spec.statements]
+        in_documents.append(_read(specs[0].model_copy(update={"statements": statements}), facts))
+    readings += in_documents
     if not is_in_pdf and all(reading.confirmed < len(TITLES) for reading in readings):
         readings += [_read(spec, facts) for spec in sources.in_code(function)]
+    readings = [r for r in readings if r.spec.statements or r.spec.blanks or r.spec.placeholders]
     return sorted(
         readings, key=lambda r: (r.is_substantial, r.confirmed, len(r.spec.statements)), reverse=True
     )
@@ -100,7 +107,7 @@ def _decide(check: CheckResult, function: str, part: Part, readings: list[Readin
     is_remark = best is None or not best.is_substantial
     is_partial_docstring = best and best.spec.source == "docstring" and best.confirmed < len(TITLES)
     if sources.unread and (is_remark or is_partial_docstring):
-        check.in_pdf = sources.unread[0] in sources.reports
+        check.in_pdf, check.regions = sources.unread[0] in sources.reports, regions_of(sources.pictures)
         check.message = f"The specification may be in {sources.unread[0]}, which a person has to read."
         _name(check, ["unread"])
     elif sources.pdf and (best is None or (is_remark and best.spec.source != "pdf")):
@@ -114,10 +121,10 @@ def _decide(check: CheckResult, function: str, part: Part, readings: list[Readin
     elif best is None:
         check.message = f"No specification of {function} was found. Write one under its name in specs.md."
         _name(check, ["not_found"])
-        if sources.documents:  # it may be there, under a title that was not recognised
-            check.suggested = 0
-        else:
+        if sources.is_silent:
             check.status = "failed"
+        else:  # it may be there, in a form that was not recognised
+            check.suggested = 0
     else:
         _report(check, best.spec, best.verdicts[part], sources.submission)
         if (
@@ -170,9 +177,9 @@ def _report(check: CheckResult, spec: Specification, verdict: Verdict, submissio
 def _place(submission: Submission, spec: Specification, statement: Statement) -> Location:
     """With the student's words there, so that a person can decide from the report."""
     if spec.source == "docstring":
-        location = submission.locate(spec.file, statement.line)
+        location = submission.locate(statement.file, statement.line)
     else:
-        location = Location(spec.file, statement.line, page=statement.page)
+        location = Location(statement.file, statement.line, page=statement.page)
     words = statement.passage
     if len(words) > MAX_QUOTED_CHARACTERS:
         words = words[max(words.find(statement.text), 0) :]

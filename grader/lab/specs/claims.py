@@ -12,7 +12,7 @@ AND = r"(?<!between \d )(?<!between zero )and"
 CONJUNCTION = rf",? (?:{AND}|but|so|because|since|while|whereas|with(?= (?:no|each|every) )) "
 COMMA = r", (?![^,;]{0,15},? ?\bn?or\b)"  # a negation reaches through "negative, infinite or NaN"
 CLAUSE_BREAK = re.compile(
-    rf"; |: | \| |(?<=[a-z]{{3}}) - (?=[a-z]{{2}})|(?:{CONJUNCTION}|{COMMA}){OUTSIDE_BRACKETS}"
+    rf"; |: (?!one|1)| \| |(?<=[a-z]{{3}}) - (?=[a-z]{{2}})|(?:{CONJUNCTION}|{COMMA}){OUTSIDE_BRACKETS}"
 )
 
 
@@ -50,12 +50,18 @@ def stance(claim: Claim, sentence: str) -> bool | None:
                 continue
             is_negated = len(pattern("{negation}").findall(clause, 0, match.end())) % 2 == 1
             is_asserted = meaning != is_negated
-            # "It may fall" and "a fall is a bug" contradict nothing.
-            if is_asserted == claim.is_true or not says("{hedge}", clause):
+            if is_asserted == claim.is_true or not _is_excused(claim, clause, sentence):
                 stances.add(is_asserted)
     if len(stances) == 2:  # "finite, where densities underflow"
         return claim.is_true
     return stances.pop() if stances else None
+
+
+def _is_excused(claim: Claim, clause: str, sentence: str) -> bool:
+    """`A fall is a bug` contradicts nothing. `It may fall` does, unless it says why."""
+    if says("{possibly}", clause):
+        return not claim.is_true or says("{excuse}|{hedge}", sentence)
+    return says("{hedge}", clause)
 
 
 @lru_cache(1024)

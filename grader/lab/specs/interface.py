@@ -75,7 +75,9 @@ def _array(spec: Specification, name: str, side: Side) -> Doubt | None:
     places = spec.on(side) + described if is_on_both_sides else spec.statements
     if any(found.shape in expected for s in places if s.role != "invariants" for found in shapes_in(s.text)):
         return None
-    if _is_given_elsewhere(spec, name, side):
+    # Stated twice, it stands on both sides, even if the turn between them was not noticed.
+    count = sum(found.shape in expected for s in spec.on("in") for found in shapes_in(s.text))
+    if _is_given_elsewhere(spec, name, side) or (side == "out" and count > 1 and not spec.under("outputs")):
         return None
     mentions = [statement for statement in described if _is_about(name, statement.text)]
     if not mentions:
@@ -149,6 +151,7 @@ def _other_result(spec: Specification, name: str) -> Doubt | None:
         for s in spec.under("title", "prose", "purpose", "interface")
         if says("{scalar}|{collection}", s.text)
     ]
+    elsewhere += [s for s in spec.under("inputs") if not shapes_in(s.text) and not spec.under("outputs")]
     named = {word for statement in described for word in re.findall(r"\w{2,}", statement.text)}
     defined = [row for row in spec.shared if re.split(r"\W", row.text)[0] in named - SHAPES.keys()]
     if says(result.wording, " ".join(statement.text for statement in described + elsewhere + defined)):

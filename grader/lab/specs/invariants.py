@@ -31,19 +31,16 @@ def judge_invariants(spec: Specification, changed_arguments: Collection[str]) ->
 
 def _about_the_output(spec: Specification) -> list[Statement]:
     """Without a label: what is said of the results, follows the last shape, or sounds like a promise."""
-    with_shapes = [index for index, statement in enumerate(spec.statements) if shapes_in(statement.text)]
+    last_shape = max(
+        (i for i, s in enumerate(spec.statements) if shapes_in(s.text)), default=len(spec.statements)
+    )
+    has_results = bool(spec.on("out"))
     found = []
     for index, statement in enumerate(spec.statements):
-        is_past_the_shapes = bool(with_shapes) and index > with_shapes[-1]
-        if statement.role == "title" or (statement.role == "inputs" and statement.side == "in"):
+        is_argument = statement.side == "in" and (statement.role == "inputs" or shapes_in(statement.text))
+        if statement.role == "title" or (is_argument and (has_results or index < last_shape)):
             continue
-        if (
-            (statement.role == "purpose" and not is_past_the_shapes)
-            or index in with_shapes
-            and statement.side != "out"
-        ):
-            if statement.side != "in" and says("{promise}", statement.text):
-                found.append(statement)
-        elif statement.side == "out" or is_past_the_shapes or says("{promise}", statement.text):
+        is_result = statement.side == "out" and statement.role != "purpose"
+        if is_result or index >= last_shape or says("{promise}", statement.text):
             found.append(statement)
     return found

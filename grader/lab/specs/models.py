@@ -20,6 +20,7 @@ class Model(BaseModel):
 class Statement(Model):
     """A sentence, a list item or a table's row, or the part of one that is about one side."""
 
+    file: str
     line: int
     page: int | None = None
     text: str = Field(description="With markup and LaTeX reduced to plain text.")
@@ -33,8 +34,6 @@ class Specification(Model):
 
     function: str
     source: Source
-    file: str
-    line: int
     regions: list[Region] = Field(default=[], description="Where it is, in a PDF.")
     statements: list[Statement] = []
     blanks: list[Statement] = Field(default=[], description="The template's prompts, and empty sections.")

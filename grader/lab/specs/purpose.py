@@ -9,9 +9,12 @@ from grader.lab.specs.sections import NAME
 from grader.lab.specs.shapes import shapes_in
 from grader.lab.specs.vocabulary import pattern, says, vocabulary
 
+SPELLED = {"three": 3, "six": 6, "seven": 7, "eight": 8} | {
+    word: number for number, word in enumerate(["twelve", "thirteen", "fourteen", "fifteen", "sixteen"], 12)
+}
 NUMBER = r"[(#\[]?\d{1,2}(?!\d|\.\d|e-)[)\]]?"
 THROUGH = r"-+|to|through|thru|\.\."
-MORE = rf"(?:\s?(?:(?=\()|,|,? and|&|/|\+|then|{THROUGH})\s?{NUMBER})*"
+MORE = rf"(?:\s?(?:(?=\()|,|,? and|&|/|\+|;|then|{THROUGH})\s?{NUMBER})*"
 AFTER_A_WORD = rf"\b(?:eq(?:uation|n)?s?|formulas?|formulae)\.?\s?#?(?:numbers?)?:?\s?{NUMBER}{MORE}"
 IN_BRACKETS = rf"(?<![\w^)])(?!^\([1-3]\) (?-i:[A-Z]))\(\d{{1,2}}(?:\s?[-,]\s?\d{{1,2}})*\){MORE}"
 ALONE = rf"^\d{{1,2}}{MORE}\W*$"
@@ -27,11 +30,17 @@ def judge_purpose(spec: Specification) -> Verdict:
 def cited(statements: list[Statement]) -> set[int]:
     numbers: set[int] = set()
     for statement in statements:
-        for citation in pattern(CITATION).findall(statement.text):
+        for citation in pattern(CITATION).findall(_in_figures(statement.text)):
             numbers.update(map(int, re.findall(r"\d+", citation)))
             for first, last in re.findall(rf"(\d+)\)?\s?(?:{THROUGH})\s?\(?(?=(\d+))", citation):
                 numbers.update(range(int(first), int(last)))
     return numbers
+
+
+def _in_figures(text: str) -> str:
+    if not says(r"equation|formula|\beqn?s?\b", text):
+        return text
+    return pattern(rf"\b({'|'.join(SPELLED)})\b").sub(lambda word: str(SPELLED[word[0].lower()]), text)
 
 
 def _summary(spec: Specification) -> list[Statement]:
@@ -39,7 +48,12 @@ def _summary(spec: Specification) -> list[Statement]:
     prose = spec.under("prose")
     opening = list(takewhile(lambda statement: not shapes_in(statement.text), prose))
     citing = [s for s in spec.under("title", "prose") if s not in opening and cited([s])]
-    return spec.under("purpose") + opening + citing or [s for s in spec.statements if cited([s])]
+    summary = spec.under("purpose") + opening + citing
+    if not spec.under("purpose") and not cited(summary):  # its label was not recognised
+        summary += [
+            s for s in spec.under("inputs", "outputs", "interface") if cited([s]) and not shapes_in(s.text)
+        ]
+    return summary or [statement for statement in spec.statements if cited([statement])]
 
 
 def _topic(spec: Specification, summary: list[Statement]) -> list[Doubt]:
@@ -47,13 +61,15 @@ def _topic(spec: Specification, summary: list[Statement]) -> list[Doubt]:
     if not summary:
         return [Doubt(kind="purpose_missing", text=ask)]
     text = " ".join(statement.text for statement in summary).replace(spec.function, "")
+    topic = vocabulary().functions[spec.function].topic
+    known = {match[0].lower() for match in pattern(topic, "{lab_word}").finditer(text)}
+    is_chance = len(known) == 1 and pattern("{everyday_word}").fullmatch(min(known))
     # "Evaluates equation (3)" has no word on the topic, and none off it.
-    other_words = pattern(CITATION, NAME.pattern, "{filler}").sub("", text)
-    if says(vocabulary().functions[spec.function].topic, text) or not re.search(r"[^\W\d]{3}", other_words):
+    is_bare = not re.search(r"[^\W\d]{3}", pattern(CITATION, NAME.pattern, "{filler}", topic).sub("", text))
+    if is_bare or (says(topic, text) and not is_chance):
         return []
-    is_of_the_lab = says("{lab_word}", text)
-    kind = "purpose_unrecognised" if is_of_the_lab else "purpose_off_topic"
-    return [Doubt(kind=kind, text=ask, statement=summary[0], seems_wrong=not is_of_the_lab)]
+    kind = "purpose_unrecognised" if known else "purpose_off_topic"
+    return [Doubt(kind=kind, text=ask, statement=summary[0], seems_wrong=not known)]
 
 
 def _equations(spec: Specification, summary: list[Statement]) -> list[Doubt]:

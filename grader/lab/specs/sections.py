@@ -7,22 +7,26 @@ from pathlib import PurePosixPath
 
 from grader.documents.blocks import Block, Document
 from grader.lab.functions import FUNCTIONS
-from grader.lab.specs.labels import split_label, with_tables_labelled
+from grader.lab.specs.labels import split_label
 from grader.lab.specs.shapes import shapes_in
+from grader.lab.specs.tables import with_tables_labelled
 from grader.lab.specs.vocabulary import says, vocabulary
 
 NAME = re.compile(rf"(?<![\w.])({'|'.join(FUNCTIONS)})(?!\w)")
+NAME_LIST = re.compile(rf"{NAME.pattern}(\(\))?(,|,? and| &| /) {NAME.pattern}")
 LEAD_IN = (
     r"\W*(?i:(?:(?:function|feature|card|spec\w*|def|name|routine|for|of|[A-Z]?\d+|[a-g](?=[.)]))\b\W*){0,4})"
 )
 # A function's name at the start of a block, perhaps after a number or a word such as "Function".
 OPENING = re.compile(rf"{LEAD_IN}({'|'.join(FUNCTIONS)})(?!\w)(?P<call>\s*\([^()]*\))?(?P<rest>.*)")
+CAPTION = re.compile(rf"\W*(?:\w+\W+){{1,3}}{NAME.pattern}(?:\s?\(Y.*|\W*)")
 NEXT_ITEM = re.compile(r"(?i)\W*(D ?\d{1,2}|deliverables? \d+|step (7|8|9|1\d))\b(?![.,]\d| plot)")
 IN_TEXT = 99  # the level of a section that has no heading
 
 
 @dataclass
 class Section:
+    file: str
     functions: list[str]  # none, for text that they share
     level: int = IN_TEXT
     blocks: list[Block] = field(default_factory=list)
@@ -35,18 +39,41 @@ def sections(document: Document) -> list[Section]:
     named = {name for block in blocks for name in _announced(block)}
     in_file_name = _titled(PurePosixPath(document.file).stem.replace("_", " "))
     if len(in_file_name) == 1 and len(named) < 3 and not any(block.region for block in blocks):
-        return [Section(in_file_name, blocks=blocks)]
-    divider = _Divider(named)
+        return [Section(document.file, in_file_name, blocks=blocks)]
+    divider = _Divider(document.file, named)
     for block in blocks:
         divider.add(block)
+    if len(divider.specified) < 3:
+        fallback = _by_first_mention(document.file, blocks)
+        if sum(section.has_shapes for section in fallback[1:]) > len(divider.specified) + 1:
+            return fallback
     return divider.sections
 
 
+def _by_first_mention(file: str, blocks: list[Block]) -> list[Section]:
+    """For a layout that was not recognised. A name in a list of names starts nothing."""
+    found = [Section(file, [])]
+    for block in blocks:
+        start = 0
+        for mention in NAME.finditer(block.text):
+            nearby = block.text[max(mention.start() - 20, 0) : mention.end() + 20]
+            if not NAME_LIST.search(nearby) and all(mention[0] not in s.functions for s in found):
+                if before := block.text[start : mention.start()]:
+                    found[-1].blocks.append(block._replace(text=before))
+                found.append(Section(file, [mention[0]]))
+                start = mention.start()
+        found[-1].blocks.append(block._replace(text=block.text[start:]))
+    for section in found:
+        section.has_shapes = any(shapes_in(block.text) for block in section.blocks)
+    return found
+
+
 class _Divider:
-    def __init__(self, named: set[str]) -> None:
+    def __init__(self, file: str, named: set[str]) -> None:
         self.named = named  # the functions whose sections need not be recognised by a title
-        self.shared = self.current = Section([])
+        self.shared = self.current = Section(file, [])
         self.sections = [self.shared]
+        self.latest: dict[tuple[str, ...], Section] = {}
         self.specified: set[str] = set()  # the functions that have had a section of some substance
         self.part: Block | None = None  # a heading such as "Invariants", with each function in turn below it
 
@@ -54,9 +81,7 @@ class _Divider:
         if block.kind == "heading":
             self._heading(block)
         elif self.part and (opening := OPENING.match(block.text)):
-            earlier = [section for section in self.sections if section.functions == [opening[1]]]
-            self.current = earlier[-1] if earlier else self._open([opening[1]])
-            self.current.blocks.append(self.part)
+            self._resume([opening[1]], IN_TEXT, self.part)
         elif name := self._opened_by(block):
             self._open([name])
         elif NEXT_ITEM.match(block.text):
@@ -66,10 +91,16 @@ class _Divider:
             self.current.has_shapes = True
             self.specified.update(self.current.functions)
 
-    def _open(self, functions: list[str], level: int = IN_TEXT) -> Section:
-        self.current = Section(functions, level)
+    def _open(self, functions: list[str], level: int = IN_TEXT) -> None:
+        self.current = Section(self.shared.file, functions, level)
         self.sections.append(self.current)
-        return self.current
+        self.latest[tuple(functions)] = self.current
+
+    def _resume(self, functions: list[str], level: int, part: Block) -> None:
+        if tuple(functions) not in self.latest:
+            self._open(functions, level)
+        self.current = self.latest[tuple(functions)]
+        self.current.blocks.append(part)
 
     def _heading(self, block: Block) -> None:
         names = _named(block.text)
@@ -77,10 +108,8 @@ class _Divider:
         is_label = split_label(block)[0] is not None
         titles = [name for name in _titled(block.text) if name not in self.named][:1]
         if names and names != self.current.functions and not (is_below and self.specified >= set(names)):
-            earlier = [section for section in self.sections if section.functions == names]
             if self.part and block.level > self.part.level:
-                self.current = earlier[-1] if earlier else self._open(names, block.level)
-                self.current.blocks.append(self.part)
+                self._resume(names, block.level, self.part)
             else:
                 self.part = None
                 self._open(names, block.level)
@@ -109,6 +138,10 @@ class _Divider:
                 return None if is_in_passing and self.current.functions else name
             if self.current is self.shared or (is_title and block.kind == "paragraph" and not is_headed):
                 return name
+        # A few words that end in the name, such as "Procedure 2: m_step" or "Next, m_step."
+        caption = CAPTION.fullmatch(block.text)
+        if caption and caption[1] not in (*self.specified, *self.current.functions) and not is_headed:
+            return caption[1]
         if is_headed or block.kind in ("line", "row") or split_label(block)[0]:
             return None
         first_sentence = re.split(r"(?<=[a-z)])[.:] ", block.text)[0][:140]
@@ -144,8 +177,7 @@ def _announced(block: Block) -> list[str]:
 def _named(heading: str) -> list[str]:
     """`mdl (uses log_likelihood)` is about mdl; `log_likelihood and mdl` is about both."""
     names = list(dict.fromkeys(NAME.findall(heading)))
-    is_list = re.search(rf"{NAME.pattern}(\(\))?(,| and| &| /) {NAME.pattern}", heading)
-    return names if is_list and "->" not in heading else names[:1]
+    return names if NAME_LIST.search(heading) and "->" not in heading else names[:1]
 
 
 def _titled(heading: str) -> list[str]:

@@ -12,8 +12,9 @@ SPELLINGS = {
     "p": r"n(?:um)?_(?:features|dims?)|dim|[pdD]",
 }
 SYMBOL = f"(?:{'|'.join(SPELLINGS.values())})"
-DIMENSION = rf"(?:\(\s?{SYMBOL}\s?[-+]\s?\d\s?\)|{SYMBOL}(?:\s?[-+]\s?\d| minus (?:one|1))?|\d)"
-ONE = rf"(?<![\w/^-])({DIMENSION})(?![\w'(])"
+FIRST = r"(?=[NnMmKkpdD\d(])"  # only for speed
+DIMENSION = rf"{FIRST}(?:\(\s?{SYMBOL}\s?[-+]\s?\d\s?\)|{SYMBOL}(?:\s?[-+]\s?\d| minus (?:one|1))?|\d)"
+ONE = rf"{FIRST}(?<![\w/^-])({DIMENSION})(?![\w'(])"
 TIMES = r"\s?(?:×|x|X|\*|-?by-?)\s?"
 THINGS = r"(?:(?!(?:and|by|x|of) )[a-z-]+ ){0,3}?"
 MEMBER = r"(?:component|cluster|class|gaussian)"
@@ -31,19 +32,21 @@ FORMS = [
     (rf"{ONE} {THINGS}(?:matrices|covariances|arrays)[a-z ,]{{0,25}}?\(?(p)(?:{TIMES}|, ){DIM}", "123"),
     (rf"{ONE},? {THINGS}\(?(p){TIMES}(p)\b", "123"),
     (rf"(?:one|an?) {THINGS}\(?p(?:{TIMES}|, ?)p\)? {THINGS}{EACH} {MEMBER}", "Mpp"),
+    (rf"{ONE} {THINGS}matrices of (?:side|order|size) (p)\b", "1pp"),
     (rf"{ONE} rows?\b[^.;]{{0,40}}?{ONE} col(?:umn)?s?", "12"),
     (rf"{ONE} {THINGS}{VECTORS}[a-z -]{{0,30}}?(?:length|dimension|size|R\^\{{?|in|of|with) ?(p)\b", "12"),
     (rf"{ONE} {THINGS}(p)-(?:dim|vector)", "12"),
     (rf"row {EACH} (?:sample|point|observation)[^.;]{{0,30}}column {EACH} {MEMBER}", "NM"),
-    (rf"(?<![\w)]){DIM}{TIMES}{DIM}(?:{TIMES}{DIM})?(?!\w)", "123"),
+    (rf"{FIRST}(?<![\w)]){DIM}{TIMES}{DIM}(?:{TIMES}{DIM})?(?!\w)", "123"),
     (rf"[(\[{{]\s?{DIM}{NEXT}{NEXT}\s?,?\s?[)\]}}](?!\s?/ ?\w\b)", "123"),
     (rf"{LENGTH}[ =:-]{{0,3}}(?:of |is )?\(?{DIM}(?!\w)", "1"),
-    (rf"{ONE}[ -](?:vector|long|element|entry|dim)", "1"),
+    (rf"{ONE}[ -](?:vector|long|element|entry|dim|of them)", "1"),
     (rf"{ONE} {THINGS}{NUMBERS}\b", "1"),
-    (rf"[:|] ?{DIM},? ?(?:\||$)", "1"),
+    (rf"[:|] ?{DIM}(?:,? ?(?:[|;\[]|$)|, | \((?=[a-z]{{3}}))", "1"),
     (rf"^\w+ ?: {DIM} (?=[a-z]{{2}})", "1"),
     (rf"one (?:number|value|entry|weight|prior|probability|scalar) {EACH} {MEMBER}", "M"),
 ]
+ANY_SYMBOL = re.compile(rf"\b{SYMBOL}(?:\b|x)|\b(?:per|each|every)\b")
 PATTERNS = [(re.compile(pattern), template) for pattern, template in FORMS]
 INDEXED = re.compile(r"(?<![\w])(?!float|array|ndarray|tensor|weights|shape|real|f64)\w+$", re.IGNORECASE)
 
@@ -62,6 +65,8 @@ def show(shape: Shape) -> str:
 @lru_cache(4096)
 def shapes_in(text: str) -> tuple[Found, ...]:
     found: list[Found] = []
+    if not ANY_SYMBOL.search(text):
+        return ()
     for pattern, template in PATTERNS:
         for match in pattern.finditer(text):
             written = [match[int(part)] if part.isdigit() else part for part in template]

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
-from grader.documents.blocks import Document, regions_of
+from grader.documents.blocks import Block, Document, regions_of
 from grader.documents.markdown import docstring_blocks, markdown_blocks
 from grader.documents.records import json_blocks
 from grader.intake.submission import CODE, DOCUMENTS, REPORTS, Submission, suffix
+from grader.lab.functions import FUNCTIONS
 from grader.lab.specs.models import Source, Specification, Statement
 from grader.lab.specs.sections import Section, sections
 from grader.lab.specs.shapes import shapes_in
@@ -18,6 +20,21 @@ from grader.sandbox.program import Outline
 MAX_CHARACTERS = 300_000  # of all documents together; a full set of specifications has about 6,000
 MAX_CANDIDATES = 10  # for one function, from one kind of source
 NAMED_AS_SPECIFICATION = re.compile(r"(?i)(\b|_)spec(s|ification|\b)")
+OTHER_TEXT = {
+    ".json",
+    ".toml",
+    ".csv",
+    ".tsv",
+    ".ini",
+    ".html",
+    ".htm",
+    ".xml",
+    ".feature",
+    ".pyi",
+    ".qmd",
+    ".typ",
+}
+NOT_PROSE = {".npy", ".npz", ".mat", ".pkl", ".pt", ".pyc", ".png", ".svg"}
 
 
 class Sources:
@@ -27,96 +44,115 @@ class Sources:
         self.pdf = pdf
         self.reports = submission.of_this_lab(REPORTS)
         self.unread = [] if pdf else list(self.reports)
-        self.unread += [
-            path
-            for path in submission.files
-            if NAMED_AS_SPECIFICATION.search(path)
-            and suffix(path) not in {".json", *DOCUMENTS, *CODE, *REPORTS}
-        ]
-        self.documents = list(self._read(submission))
-        self._sections = [(document.file, sections(document)) for document in self.documents]
+        self.pictures = _pictured_specifications(pdf.blocks) if pdf else []
+        if pdf and self.pictures:
+            self.unread.append(pdf.file)
+        self._documents = list(self._read())
+        self._sections = [section for document in self._documents for section in sections(document)]
         self._pdf_sections = sections(as_typed(pdf)) if pdf else []
-        self._shared = _shared([section for _, found in self._sections for section in found])
-        self._pdf_shared = _shared(self._pdf_sections)
+        self._shared = _glossary(self._sections)
+        self._pdf_shared = _glossary(self._pdf_sections)
 
-    def _read(self, submission: Submission) -> Iterator[Document]:
-        texts = submission.documents() | {
-            path: submission.text(path) for path in submission.of_this_lab({".json"})
-        }
+    def _read(self) -> Iterator[Document]:
+        files = self.submission.files
+        texts = self.submission.documents()
+        for path in self.submission.of_this_lab(
+            OTHER_TEXT
+        ):  # most are data, and too large to decode for nothing
+            if NAMED_AS_SPECIFICATION.search(path) or any(name.encode() in files[path] for name in FUNCTIONS):
+                texts[path] = self.submission.text(path)
+        documented = {text.file for text in self.outline.documentation if text.function}
+        for path, source in self.submission.sources.items():  # comments or strings that belong to no function
+            if suffix(path) == ".py" and path not in documented and "invariant" in source.lower():
+                texts[path] = re.sub(r"(?m)^#", " ", source)
+        for path in filter(NAMED_AS_SPECIFICATION.search, files):
+            is_empty = suffix(path) in DOCUMENTS and not any(path in note for note in self.submission.notes)
+            if not texts.get(path) and not is_empty and suffix(path) not in CODE | REPORTS:
+                self.unread.append(path)
         room = MAX_CHARACTERS
         for path, text in sorted(texts.items(), key=lambda item: len(item[1])):
-            is_named = NAMED_AS_SPECIFICATION.search(path)
-            if (
-                is_named and not text and any(path in note for note in submission.notes)
-            ):  # too large to take in
-                self.unread.append(path)
-            if not (is_named and text.strip()) and not says("{on_topic}", text):
+            if not says("{on_topic}", text) and not (NAMED_AS_SPECIFICATION.search(path) and text.strip()):
                 continue
             room -= len(text)
-            if room < 0:
+            if blocks := _blocks(path, text) if room >= 0 else None:
+                yield Document(path, blocks)
+            else:
                 self.unread.append(path)
-                continue
-            try:
-                blocks = json_blocks(text) if suffix(path) == ".json" else list(markdown_blocks(text))
-            except (ValueError, RecursionError):
-                self.unread.append(path)
-                continue
-            yield Document(path, [block._replace(text=block.text[:MAX_BLOCK_CHARACTERS]) for block in blocks])
+
+    @property
+    def is_silent(self) -> bool:
+        """No file could hold a specification, in any form."""
+        known = DOCUMENTS | CODE | OTHER_TEXT | NOT_PROSE
+        if self._documents or any(suffix(path) not in known for path in self.submission.files):
+            return False
+        return not any(says("{specifying}", source) for source in self.submission.sources.values())
 
     def in_documents(self, function: str) -> list[Specification]:
-        found = [(file, section) for file, divided in self._sections for section in divided]
-        return _candidates(function, "document", found, self._shared)
+        own = _sections_of(function, self._sections)
+        return [_specification(function, "document", section, self._shared) for section in own]
 
-    def in_pdf(self, function: str) -> list[Specification]:
-        if not self.pdf:
-            return []
-        found = [(self.pdf.file, section) for section in self._pdf_sections]
-        specs = _candidates(function, "pdf", found, self._pdf_shared)
-        owners = {block.line: section for section in self._pdf_sections for block in section.blocks}
-        for spec in specs:
-            # A picture, or a block that was joined to the one above, belongs to the same section.
-            own, owner = [], None
-            for block in self.pdf.blocks:
-                owner = owners.get(block.line, owner)
-                if owner is owners[spec.line]:
-                    own.append(block)
-            spec.regions = regions_of(own)
-        return specs
+    def in_pdf(self, function: str) -> Iterator[Specification]:
+        for section in _sections_of(function, self._pdf_sections):
+            spec = _specification(function, "pdf", section, self._pdf_shared)
+            spec.regions = regions_of(self._as_printed(section))
+            yield spec
+
+    def _as_printed(self, section: Section) -> Iterator[Block]:
+        """With its pictures, and the blocks that were joined to the one above."""
+        owners = {block.line: other for other in self._pdf_sections for block in other.blocks}
+        owner = None
+        for block in self.pdf.blocks if self.pdf else ():
+            owner = owners.get(block.line, owner)
+            if owner is section:
+                yield block
 
     def in_code(self, function: str) -> Iterator[Specification]:
-        """Docstrings and comments. A module's own may be a glossary."""
-        texts = [text for text in self.outline.documentation if text.function == function]
-        for _, file, line, text in texts[:MAX_CANDIDATES]:
-            if self.reports and "\n" not in text.strip():
-                continue
-            spec = specification(
-                function, "docstring", file, list(docstring_blocks(text[:MAX_CHARACTERS], line))
-            )
-            for about in self.outline.documentation:
-                if about.file == file and not about.function:
-                    spec.shared += _shared(
-                        [Section([], blocks=list(docstring_blocks(about.text, about.line)))]
-                    )
-            spec.shared += self._shared
-            if spec.statements or spec.placeholders:
-                yield spec
+        """Its docstrings and comments. A module's docstring may have a section on it, or a glossary."""
+        in_modules = [
+            section
+            for name, file, line, text in self.outline.documentation[:100]
+            if not name and says("{specifying}", text)
+            for section in sections(Document(file, list(docstring_blocks(text, line))))
+        ]
+        own = [
+            Section(file, [function], blocks=list(docstring_blocks(text, line)))
+            for name, file, line, text in self.outline.documentation
+            if name == function and text.strip() and ("\n" in text.strip() or not self.reports)
+        ]
+        for section in own[:MAX_CANDIDATES] + _sections_of(function, in_modules):
+            yield _specification(function, "docstring", section, _glossary(in_modules) + self._shared)
 
 
-def _candidates(
-    function: str, source: Source, found: list[tuple[str, Section]], shared: list[Statement]
-) -> list[Specification]:
-    own = [(file, section) for file, section in found if function in section.functions]
-    own.sort(key=lambda item: not item[1].has_shapes)
-    specs = [specification(function, source, file, section.blocks) for file, section in own[:MAX_CANDIDATES]]
-    for spec in specs:
-        spec.shared = shared
-    return specs
+def _pictured_specifications(blocks: list[Block]) -> list[Block]:
+    """The pictures without text that stand where a specification should."""
+    return [
+        block
+        for above, block in pairwise(blocks)
+        if block.kind == "figure" and not block.text and says("{announces_specification}", above.text)
+    ]
 
 
-def _shared(found: list[Section]) -> list[Statement]:
+def _blocks(path: str, text: str) -> list[Block] | None:
+    try:
+        blocks = json_blocks(text) if suffix(path) == ".json" else markdown_blocks(text)
+        return [block._replace(text=block.text[:MAX_BLOCK_CHARACTERS]) for block in blocks]
+    except (ValueError, RecursionError):
+        return None
+
+
+def _sections_of(function: str, found: list[Section]) -> list[Section]:
+    own = [section for section in found if function in section.functions]
+    return sorted(own, key=lambda section: not section.has_shapes)[:MAX_CANDIDATES]
+
+
+def _specification(function: str, source: Source, section: Section, shared: list[Statement]) -> Specification:
+    spec = specification(function, source, section.file, section.blocks)
+    spec.shared = shared
+    return spec
+
+
+def _glossary(found: list[Section]) -> list[Statement]:
     """What could be a glossary's entry, among the text that belongs to no function."""
     blocks = [block for section in found if not section.functions for block in section.blocks]
-    entries = [
-        block for block in blocks if says("{glossary_entry}", block.text[:300]) or shapes_in(block.text)
-    ]
+    entries = [block for block in blocks if says("{glossary_entry}", block.text) or shapes_in(block.text)]
     return specification("", "document", "", entries).statements

@@ -28,8 +28,7 @@ MAX_STATEMENT_CHARACTERS = 1000
 
 
 def specification(function: str, source: Source, file: str, blocks: list[Block]) -> Specification:
-    line = blocks[0].line if blocks else 1
-    spec = Specification(function=function, source=source, file=file, line=line)
+    spec = Specification(function=function, source=source)
     side: Side = "in"
     previous: Role | None = None
     for role, block in _labelled(function, blocks[:MAX_STATEMENTS]):
@@ -38,7 +37,9 @@ def specification(function: str, source: Source, file: str, blocks: list[Block])
             side = FIRST_SIDE.get(role, "neither")
         previous = role
         page = block.region.page if block.region else None
-        whole = Statement(line=block.line, page=page, text=block.text, passage=block.text, role=role)
+        whole = Statement(
+            file=file, line=block.line, page=page, text=block.text, passage=block.text, role=role
+        )
         if not block.text or block.text.removeprefix("TODO").lstrip(": ") in _template_prompts():
             spec.blanks.append(whole)
             continue
@@ -92,6 +93,8 @@ def _labelled(function: str, blocks: list[Block]) -> Iterator[tuple[Role, Block]
             yield role, whole
         for piece in _split_at_labels(block):
             label, text = split_label(piece)
+            if label == role == "invariants" and not text:  # "Permutation invariant" is no second label
+                text = piece.text if piece.kind == "item" else ""
             if label or _ends_the_part(piece, role):
                 role = label or "prose"
             elif role in ("purpose", "invariants") and _data_shape(text):  # the next label was not recognised
@@ -116,7 +119,7 @@ def _split_title(block: Block, function: str, is_first: bool) -> tuple[str, Bloc
 
 def _ends_the_part(block: Block, role: Role) -> bool:
     """A label that means nothing to the validator still ends the part above it."""
-    if block.kind == "heading" or role == "title":
+    if block.kind == "heading" or role == "title" or block.text.endswith("?"):
         return True
     is_capitalised = re.fullmatch(r"[A-Z][a-z]+( [a-z]+){0,3}[:.]?", block.emphasis)
     return bool(is_capitalised) and block.kind in ("paragraph", "line")

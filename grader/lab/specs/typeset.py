@@ -22,7 +22,9 @@ def as_typed(pdf: Document) -> Document:
     blocks: list[Block] = []
     for printed in pdf.blocks:
         text = printed.text.replace(" | ", " ") if printed.kind == "figure" else printed.text
-        block = printed._replace(text=_restored(text), emphasis=_restored(printed.emphasis))
+        block = printed._replace(
+            text=_restored(text), emphasis=printed.emphasis and _restored(printed.emphasis)
+        )
         if blocks and _continues(blocks[-1], block):
             blocks[-1] = blocks[-1]._replace(text=f"{blocks[-1].text} {block.text}")
         else:
