@@ -12,6 +12,7 @@ import pytest
 from grader.grade import grade
 from grader.intake.collect import read_path
 from grader.intake.submission import Submission
+from grader.judging.failures import NUMPY_2_ONLY
 from grader.lab.functions import ARGUMENTS, MODULE
 from grader.lab.notes import held_if_doubtful
 from grader.result import to_json
@@ -171,6 +172,11 @@ UNLUCKY = {
     ),
     "full disk": ({"lab6.py": with_prelude("m_step", "raise OSError(28, 'No space left')")}, "TMPDIR", True),
     "newer numpy": ({"lab6.py": with_prelude("m_step", "np.from_next_year(1)")}, "--python", True),
+    "newer array": (
+        {"lab6.py": with_prelude("m_step", f"raise AttributeError({NUMPY_2_ONLY!r})")},
+        "NumPy 2",
+        True,
+    ),
     "newer import": ({"lab6.py": ridge_from("from math import next_year as RIDGE")}, "math.next_year", True),
     "required argument": (
         {"lab6.py": ridge_from(f"{ARGUMENT}a = parser.parse_args()\nRIDGE = a.ridge")},

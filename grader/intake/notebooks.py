@@ -5,8 +5,12 @@ import re
 from typing import NamedTuple
 
 CELL_MARK = "# In[cell "
-# IPython's magics and shell lines are not Python. `% x` and `!= x` continue an expression.
-MAGIC = re.compile(r"^([ \t]*)(?:%%?[a-zA-Z]|![^=]).*", re.MULTILINE)
+# IPython's magics and shell lines, and the Python that stands for each.
+MAGICS = [
+    (r"%run +(?:-i +)?[\"']?(?:[\w.]*/)*(\w+)(?:\.py|\.ipynb)?\b.*", r"from \2 import *"),
+    (r"%time +", ""),
+    (r"(?:%%?[a-zA-Z]|![^=]).*", "pass"),  # `% x` and `!= x` continue an expression
+]
 OPENING = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|nbformat|nbformat_minor|metadata)"')
 
 
@@ -33,7 +37,9 @@ def code_of(cells: list[Cell]) -> str:
     parts = []
     for number, cell in enumerate(cells, 1):
         if cell.kind == "code":
-            code = MAGIC.sub(r"\1pass", re.sub(r"\r\n?", "\n", cell.source))
+            code = re.sub(r"\r\n?", "\n", cell.source)
+            for magic, python in MAGICS:
+                code = re.sub(rf"^([ \t]*){magic}", rf"\g<1>{python}", code, flags=re.MULTILINE)
             parts.append(f"{CELL_MARK}{number}]\n{code}\n")
     return "".join(parts)
 

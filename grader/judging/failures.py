@@ -4,6 +4,8 @@ from grader.sandbox.launcher import OWN_PACKAGES
 from grader.sandbox.program import Failure, FailureKind
 
 GPU_WORDS = ("CUDA", "NVIDIA", "for mps devices")
+# Told by its text, since as a plain error it lets the same call be tried with tensors, which have it too.
+NUMPY_2_ONLY = "'numpy.ndarray' object has no attribute 'mT'"
 OF_THE_MACHINE = {
     FailureKind.BUDGET,
     FailureKind.NOT_LOADED,
@@ -34,4 +36,4 @@ def can_retry(failure: Failure) -> bool:
     """Another run may go better, once the machine has been put right."""
     if failure.kind is FailureKind.NO_MODULE:
         return failure.message.partition(".")[0] not in OWN_PACKAGES
-    return failure.kind in OF_THE_MACHINE
+    return failure.kind in OF_THE_MACHINE or NUMPY_2_ONLY in failure.message

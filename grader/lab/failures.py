@@ -1,6 +1,8 @@
 """What to tell a student whose function gave no result."""
 
-from grader.judging.failures import needs_a_person, wants_a_gpu
+from dataclasses import replace
+
+from grader.judging.failures import NUMPY_2_ONLY, needs_a_person, wants_a_gpu
 from grader.lab import functions as lab
 from grader.sandbox.program import Failure, FailureKind
 
@@ -32,7 +34,7 @@ MESSAGES = {
     "it is too large, a report, or unreadable. Do without it, or a marker runs the code by hand.",
     FailureKind.DISK_FULL: "failed while the grader's temporary folder was full ({detail}). "
     "Free some space or set TMPDIR, and grade again.",
-    FailureKind.TOO_NEW: "uses {detail}. If the code runs on the student's computer, "
+    FailureKind.TOO_NEW: "uses {detail}. If that is no slip, and runs on the student's computer, "
     "give an environment that is as new with --python, and grade again.",
     FailureKind.NEEDS_INPUT: "needs a value from the command line, the keyboard or the environment, and the "
     "grader gives none ({detail}). Give the value a default.",
@@ -53,6 +55,8 @@ def failure_message(function: str, failure: Failure, case: str) -> str:
         )
     if wants_a_gpu(failure):
         return f"{function} asks for a GPU, which the grader does not offer ({detail})."
+    if NUMPY_2_ONLY in detail:
+        failure, detail = replace(failure, kind=FailureKind.TOO_NEW), ".mT, which needs NumPy 2"
     limit = f" (limit {detail} s)" if detail else ""
     message = MESSAGES[failure.kind].format(module=lab.MODULE, detail=detail, case=case, limit=limit)
     return f"{function} {message}"

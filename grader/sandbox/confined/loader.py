@@ -113,17 +113,14 @@ class Loader:
             return None
         # An upload may have renamed the file (`em (1).py`) or flattened its folder.
         stem = plain_stem(name.rpartition(".")[2])
-        alike = [file for file in self.survey.sources if file.endswith(".py") and plain_stem(file) == stem]
-        return self._spec(name, alike[0]) if len(alike) == 1 or self.survey.chosen_file in alike else None
+        alike = [file for file in self.survey.sources if plain_stem(file) == stem]
+        alike = [file for file in alike if file.endswith(".py")] or alike  # a notebook may run another
+        alike = [file for file in alike if file not in self.survey.passed_over] or alike
+        return self._spec(name, alike[0]) if len(alike) == 1 else None
 
     def _spec(self, name: str, path: str) -> ModuleSpec:
-        chosen = self.survey.chosen_file
-        if (
-            chosen.endswith(".py")
-            and chosen in self.survey.sources
-            and plain_stem(chosen) == plain_stem(path)
-        ):
-            path = chosen  # its namesakes' importers get it too
+        if path in self.survey.passed_over and plain_stem(path) == plain_stem(self.survey.chosen_file):
+            path = self.survey.chosen_file  # `import em` gets `em (1).py`, if that was chosen over em.py
         script, execute = self.survey.script(path), self._execute
 
         class ByStatement(SourceFileLoader):
