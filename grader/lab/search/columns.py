@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,10 @@ from grader.lab.functions import Sizes
 
 MAX_COLUMNS = 200
 MAX_ROWS = 5_000  # the Step 10 search has about 200
-NUMBERED_KEY = re.compile(r"(\D{0,24})(\d{1,4})(?:, .*\))?")  # 3, "M=3", "mdl_3" and "(3, 0)"
+NUMBERED_KEY = re.compile(
+    r"(\D{0,24})(\d{1,4})(?:, .*\)|(\D{0,24}))"
+)  # 3, "M=3", "mdl_3", "3 clusters", "(3, 0)"
+NUMBER = "#"  # stands for it in the name of such a field
 Path = tuple[str | int, ...]  # the names of fields, or their positions in a tuple
 
 
@@ -32,6 +36,8 @@ class Items:
 
 
 def columns_of(result: Any, sizes: Sizes) -> list[Column]:
+    if isinstance(result, list) and len(result) == 1:
+        (result,) = result
     return _columns(_tidy(result, sizes), ())
 
 
@@ -41,7 +47,7 @@ def _tidy(node: Any, sizes: Sizes) -> Any:
         links = _links(node)
         if len(links) > 1:
             return Items([_tidy(link, sizes) for link in links])
-        return _record({key: _tidy(item, sizes) for key, item in node.items()})
+        return _record({key: _tidy(item, sizes) for key, item in node.items()}, sizes.M)
     if isinstance(node, list):
         return _sequence([_tidy(item, sizes) for item in node], sizes)
     if isinstance(node, np.ndarray):
@@ -58,22 +64,18 @@ def _links(node: dict[Any, Any]) -> list[dict[Any, Any]]:
     return [node]
 
 
-def _record(fields: dict[Any, Any]) -> Any:
-    """Keys that differ only in a number are one field, which holds a sequence."""
-    record: dict[str, Any] = {}
-    numbered: dict[str, Items] = {}
-    for key, item in fields.items():
-        if match := NUMBERED_KEY.fullmatch(str(key)):
-            sequence = numbered.setdefault(match[1], Items([]))
-            sequence.items.append(item)
-            sequence.keys.append(int(match[2]))
-        else:
-            record[str(key)] = item
-    for prefix, sequence in numbered.items():
-        if len(sequence.items) == 1 and prefix.isidentifier():
-            record[f"{prefix}{sequence.keys[0]}"] = sequence.items[0]
-        else:
-            record[f"{prefix}#"] = sequence
+def _record(fields: dict[Any, Any], max_order: int) -> dict[str, Any]:
+    """Keys that differ only in a number are one field, a sequence, if they hold like things."""
+    record = {str(key): item for key, item in fields.items()}
+    groups: dict[str, dict[str, int]] = {}
+    for key in record:
+        if match := NUMBERED_KEY.fullmatch(key):
+            groups.setdefault(f"{match[1]}{NUMBER}{match[3] or ''}", {})[key] = int(match[2])
+    for name, numbers in groups.items():
+        items = [record[key] for key in numbers]
+        is_several = len(items) > 1 or len(record) == 1  # as against a field such as `log2`
+        if name == NUMBER or (is_several and _are_all_alike(items, max_order)):
+            record[name] = Items([record.pop(key) for key in numbers], list(numbers.values()))
     return record
 
 
@@ -88,9 +90,13 @@ def _sequence(items: list[Any], sizes: Sizes) -> Any:
             gap = np.full(shapes.pop(), np.nan)
             return np.array([gap if item is None else item for item in items])
     is_log = len(present) >= sizes.M * sizes.iterations and all(isinstance(item, dict) for item in present)
-    if is_log or all(_are_alike(present[0], item, sizes.M) for item in present[1:]):
+    if is_log or _are_all_alike(present, sizes.M):
         return Items(items)
     return dict(enumerate(items))
+
+
+def _are_all_alike(items: list[Any], max_order: int) -> bool:
+    return all(_are_alike(one, other, max_order) for one, other in pairwise(items))
 
 
 def _are_alike(one: Any, other: Any, max_order: int) -> bool:
@@ -99,9 +105,11 @@ def _are_alike(one: Any, other: Any, max_order: int) -> bool:
     if type(one) is not type(other):
         return False
     if isinstance(one, np.ndarray):
-        return bool(one.ndim == other.ndim and abs(len(one) - len(other)) < max_order)
+        return one.ndim == other.ndim and all(
+            abs(a - b) < max_order for a, b in zip(one.shape, other.shape, strict=True)
+        )
     if isinstance(one, Items):
-        is_by_order = len(one.keys) == max_order and one.keys == other.keys
+        is_by_order = len(one.keys) == max_order and one.keys == other.keys  # two fields, each keyed by order
         return not is_by_order and _are_alike(one.items[-1], other.items[-1], max_order)
     if isinstance(one, dict):
         shared = one.keys() & other.keys()

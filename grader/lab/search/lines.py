@@ -33,6 +33,7 @@ class Meant(NamedTuple):
 
 
 def search_lines(outcome: Returned, sizes: Sizes, like: Any = None) -> SearchLines:
+    """`like` is not used: nothing here depends on the key."""
     try:
         return meant(parse(contents_of(outcome, sizes.N), sizes)).lines
     except Unreadable:
@@ -44,11 +45,11 @@ def meant(search: Search) -> Meant:
     trace = _only(_traces(search))
     points = _points(_in_time(search, trace), search.sizes) if trace else []
     ends = _ends(points, search.sizes)
-    offered = _values(search, trace, ends)
-    values = _only(offered)
-    by_order = {} if offered else ends
+    values = _only(_values(search, trace, ends))
     if values:
         by_order = _by_order(search, values, ends)
+    else:
+        by_order = ends if _ends_stand_for_values(search, trace, ends) else {}
     return Meant(values, trace, SearchLines(dict(sorted(by_order.items())), points))
 
 
@@ -86,25 +87,19 @@ def _traces(search: Search) -> list[Series]:
     options = _prefer(options, lambda s: s.named is Named.MDL)
     options = _prefer(options, lambda s: M * iterations <= len(s.values) <= M * (iterations + 3))
     options = _prefer(options, lambda s: _is_settled(_in_time(search, s)))
-    # A cost or a log likelihood is not drawn as the MDL, unless it is all that the orders' values could be.
+    # A trace that is named as something else is the MDL only if it ends in one of the orders' values.
     options = [s for s in options if s.named is not Named.EXTRA or _ends_in_own_mdl(search, s)]
     options = _prefer(options, lambda s: s.values[0] >= s.values[1])  # a log likelihood rises
     if len({len(s.values) for s in options}) == 1:  # the MDL is the cost and a penalty
-        highest = np.max([s.values for s in options], axis=0)
-        return _prefer(options, lambda s: _is_same(s.values, highest))
-    return _prefer(
-        options,
-        lambda s: (
-            len(s.values) == max(len(other.values) for other in options)
-            and all(np.isin(other.values, s.values).all() for other in options)
-        ),
-    )
+        lowest = np.min([s.values for s in options], axis=0)
+        return _prefer(options, lambda s: (s.values > lowest).all())
+    return options
 
 
 def _ends_in_own_mdl(search: Search, trace: Series) -> bool:
     last = _in_time(search, trace)[-1]
     offered = [s for s in search.by_order if s.named is not Named.EXTRA and s.source is not trace.source]
-    return any(_is_same(value, last) for series in offered for value in series.values)
+    return any(np.abs(series.values - last).min() <= SAME * abs(last) for series in offered)
 
 
 def _in_time(search: Search, trace: Series) -> Array:
@@ -112,7 +107,8 @@ def _in_time(search: Search, trace: Series) -> Array:
     _, M, _, iterations = search.sizes
     runs = list(trace.runs.values())
     for summary in search.by_order:  # a log repeats each order's last value beside its mixture
-        if summary.path == trace.path and len(runs) - len(summary.runs) >= M * iterations:
+        is_repeat = summary.path == trace.path and summary.source is not trace.source
+        if is_repeat and len(runs) - len(summary.runs) >= M * iterations:
             return np.concatenate([run for row, run in trace.runs.items() if row not in summary.runs])
     if len(runs) > M:
         count = len(trace.values) // M
@@ -151,24 +147,33 @@ def _ends(points: list[tuple[float, float]], sizes: Sizes) -> dict[int, float]:
     return {M: first_at[(sizes.M - M + 1) * sizes.iterations] for M in range(1, sizes.M + 1)}
 
 
-def _values(search: Search, trace: Series | None, ends: dict[int, float]) -> list[Series]:
-    options = [s for s in search.by_order if not s.is_whole and not (trace and s.source is trace.source)]
-    options = [s for s in options if s.named is not Named.EXTRA]
-    options = [s for s in options if len(s.values) >= max(len(search.listing), 2) or s.named is Named.MDL]
-    options = _prefer(options, lambda s: s.named is Named.MDL and len(s.values) == search.sizes.M)
+def _like_the_mdl(search: Search, trace: Series | None) -> list[Series]:
+    """The series by order that are named as the MDL, or are of its size and no counter or penalty."""
     size = np.abs(trace.values).min() if trace else 0
-    options = [s for s in options if s.named is Named.MDL or _is_like_an_mdl(s.values, size)]
-    if len(options) > 1 and ends:
-        sorted_ends = np.sort(list(ends.values()))
-        return _prefer(
-            options, lambda s: len(s.values) == len(ends) and _is_same(np.sort(s.values), sorted_ends)
-        )
-    return options
+    found = []
+    for series in search.by_order:
+        if series.is_counter or (trace and series.source is trace.source):
+            continue
+        largest = np.abs(series.values).max()
+        is_full = len(series.values) >= len(search.listing)
+        is_penalty = is_linear(np.sort(series.values), SAME * largest)
+        if series.named is Named.MDL or (is_full and largest >= SMALL * size and not is_penalty):
+            found.append(series)
+    return found
 
 
-def _is_like_an_mdl(values: Array, size: float) -> bool:
-    largest = np.abs(values).max()
-    return largest >= SMALL * size and not is_linear(np.sort(values), SAME * largest)
+def _holds_the_ends(series: Series, ends: dict[int, float]) -> bool:
+    return len(series.values) == len(ends) and _is_same(np.sort(series.values), np.sort([*ends.values()]))
+
+
+def _values(search: Search, trace: Series | None, ends: dict[int, float]) -> list[Series]:
+    options = [s for s in _like_the_mdl(search, trace) if s.named is not Named.EXTRA]
+    options = _prefer(options, lambda s: s.named is Named.MDL and len(s.values) == search.sizes.M)
+    return _prefer(options, lambda s: _holds_the_ends(s, ends))
+
+
+def _ends_stand_for_values(search: Search, trace: Series | None, ends: dict[int, float]) -> bool:
+    return all(_holds_the_ends(series, ends) for series in _like_the_mdl(search, trace))
 
 
 def _by_order(search: Search, values: Series, ends: dict[int, float]) -> dict[int, float]:
@@ -188,6 +193,4 @@ def _by_order(search: Search, values: Series, ends: dict[int, float]) -> dict[in
         tolerance = 4 * SAME * np.abs(own).max()
         if 2 * agreeing > len(own) or is_linear(got - own, tolerance) or is_linear(got + own, tolerance):
             found.append(option)
-    if len(found) > 1:  # a straight line is one in its mirror image too
-        found = [option for option in found if list(option) == search.listing]
-    return found[0] if found else {}
+    return found[0] if len(found) == 1 else {}

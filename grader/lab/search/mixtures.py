@@ -1,5 +1,6 @@
 """Tells by their shapes which columns hold the weights, means and covariances of each order."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,8 @@ from grader.lab.functions import Sizes
 from grader.lab.search.columns import Column
 
 
-class Part(NamedTuple):
+@dataclass(eq=False)
+class Part:
     """The weights, the means or the covariances of all the orders."""
 
     column: Column

@@ -8,14 +8,16 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from grader.judging.quantity import Array
+from grader.judging.quantity import Array, Unreadable
 from grader.lab.functions import Sizes
-from grader.lab.search.columns import MAX_ROWS, Column, Path, columns_of
+from grader.lab.search.columns import MAX_ROWS, NUMBER, Column, Path, columns_of
 from grader.lab.search.mixtures import mixtures_in
 from grader.lab.search.series import Contents
 
 MAX_FIELDS = 12  # of a tuple of numbers
-MDL_NAME = re.compile(r"mdl|description_?len|code_?len")
+MAX_SERIES = 400
+MAX_PARTS = 30  # ten sets of mixtures
+MDL_NAME = re.compile(r"mdl|penali[sz]ed|description_?len|code_?len")
 NOT_FINAL = re.compile(r"start|init|before|merg|delta|diff|gain|drop|gap|rel|bits|per_sample|penalty|term")
 EXTRA_NAME = re.compile(
     r"lik|(\b|_)n?llh?s?(\b|_)|log_?[lp]|cost|pen|dist|time|sec|elapsed|bic|aic|weight|mean|cov|improve"
@@ -42,6 +44,13 @@ class Series:
     runs: dict[int, Array]  # by row: one number, or the iterations of one order
     orders: list[int] | None = None  # of the rows, where the result states them
 
+    def labelled(self, orders: list[int] | None) -> "Series":
+        """With its rows from the highest order down, as the search ran."""
+        if not orders:
+            return self
+        rows = sorted(zip(orders, self.runs, strict=True), reverse=True)
+        return replace(self, runs={row: self.runs[row] for _, row in rows}, orders=[M for M, _ in rows])
+
     @cached_property
     def values(self) -> Array:
         return np.concatenate(list(self.runs.values()))
@@ -57,34 +66,41 @@ class Series:
         return self.is_whole and bool(np.abs(self.values).max() <= 20 or np.ptp(steps) <= 1)
 
     @cached_property
+    def names(self) -> list[str]:
+        return [step for step in self.path if isinstance(step, str) and step != NUMBER]
+
+    @cached_property
     def named(self) -> Named:
-        names = [step.lower() for step in self.path if isinstance(step, str) and step != "#"]
-        for name in reversed(names):
+        for name in map(str.lower, reversed(self.names)):
             if NOT_FINAL.search(name):
                 return Named.EXTRA
             if MDL_NAME.search(name):
                 return Named.MDL
             if EXTRA_NAME.search(name):
                 return Named.EXTRA
-        return Named.UNKNOWN if names else Named.NAMELESS
+        return Named.UNKNOWN if self.names else Named.NAMELESS
 
 
 class Search:
-    def __init__(self, result: object, sizes: Sizes) -> None:
-        self.sizes, self.orders = sizes, list(range(1, sizes.M + 1))
-        columns = columns_of(result, sizes)
+    """Every series that has the shape of the orders' values or of a trace, and every set of mixtures."""
+
+    def __init__(self, contents: Contents, sizes: Sizes) -> None:
+        self.contents, self.sizes, self.orders = contents, sizes, list(range(1, sizes.M + 1))
+        columns = columns_of(contents.result, sizes)
         self.mixtures = mixtures_in(columns, sizes)
         taken = {part.column for parts in self.mixtures for part in parts}
         series = [item for column in columns if column not in taken for item in _series(column, sizes)]
+        if len(series) > MAX_SERIES or len(taken) > MAX_PARTS:
+            raise Unreadable("it is too large to read")
         self._counters = [s for s in series if s.is_whole and len(s.values) == len(s.runs)]
-        self.by_order = [s for s in series if 1 < len(s.runs) == len(s.values) <= sizes.M + 1]
-        self.traces = [s for s in series if len(s.values) >= sizes.M]
-        self.traces.sort(key=lambda s: len(s.values) == sizes.M)
-        self.by_order += [s for trace in self.traces for s in self._beside_mixtures(trace)]
-        for item in self.traces:
-            item.orders = self._orders_of_rows(item)
-        for item in self.by_order:
-            item.orders = self._orders_of_rows(item) or self._loose_labels(item)
+        # A search of one iteration has a trace as short as its values, so such a series comes last.
+        traces = [s for s in series if len(s.values) > sizes.M] + [
+            s for s in series if len(s.values) == sizes.M
+        ]
+        by_order = [s for s in series if 1 < len(s.runs) == len(s.values) <= sizes.M + 1]
+        by_order += [summary for trace in traces for summary in self._beside_mixtures(trace)]
+        self.traces = [s.labelled(self._orders_of_rows(s)) for s in traces]
+        self.by_order = [s.labelled(self._orders_of_rows(s) or self._loose_labels(s)) for s in by_order]
 
     @cached_property
     def listing(self) -> list[int]:
@@ -151,12 +167,13 @@ class Search:
                 trace.values
             )
             if is_log and trace.runs.keys() >= set(rows):
-                yield Series(replace(trace.source), trace.path, {row: trace.runs[row] for row in rows})
+                source = replace(trace.source)  # so that it does not count as a part of the trace
+                yield Series(source, trace.path, {row: trace.runs[row] for row in rows})
 
 
 @lru_cache(8)
 def parse(contents: Contents, sizes: Sizes) -> Search:
-    return Search(contents.result, sizes)
+    return Search(contents, sizes)
 
 
 def _keys(column: Column, rows: list[int]) -> list[int] | None:
@@ -184,7 +201,7 @@ def _ways_to_split(column: Column) -> Iterator[list[dict[int, Array]]]:
     ranks = {len(shape) for shape in shapes}
     for axis in range(ranks.pop() if ranks in ({1}, {2}) else 0):
         lengths = {shape[axis] for shape in shapes}
-        if 1 < max(lengths) <= MAX_FIELDS:
+        if min(lengths) > 1 and max(lengths) <= MAX_FIELDS:
             indices = list(range(min(lengths)))
             if len(lengths) > 1:
                 indices.append(-1)

@@ -1,0 +1,101 @@
+"""Compares each order's mixture as a whole. Its components may come in any order, but in one throughout."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from grader.judging.quantity import Array, Quantity, Unreadable
+from grader.lab.functions import MIXTURE
+from grader.lab.search.findings import absent, are_among, violation
+from grader.lab.search.mixtures import Part
+from grader.lab.search.parse import Search
+from grader.lab.search.reader import ExpectedSearch
+
+OTHER_FORM = re.compile(r"chol|prec|log_?(w|pi)|logit|factor|inv|tril")
+ORDER_SHOWN = 3  # whose parameters a report lists
+
+
+class Match(NamedTuple):
+    """Where the expected components of one order are."""
+
+    size: int  # the number of components in the student's mixture
+    places: list[int]
+
+
+def compare_mixtures(search: Search, expected: ExpectedSearch, tolerance: float) -> list[Quantity]:
+    if not search.mixtures.means:
+        parts = [part for mixture in expected.parameters.values() for part in mixture]
+        if _has_other_form(search):
+            parts = [means for _, means, _ in expected.parameters.values()]
+        is_somewhere = all(are_among(x, search.contents.numbers, tolerance * np.abs(x).max()) for x in parts)
+        raise absent("the parameters of each order", search.contents, is_somewhere)
+    options = {means: _with_means(search, means, expected, tolerance) for means in search.mixtures.means}
+    means = max(options, key=lambda part: _count_agreeing(options[part]))
+    for quantity in options[means]:
+        if not quantity.agrees:
+            if not quantity.label.endswith("means") and _has_other_form(search):
+                raise Unreadable(f"the grader cannot find {quantity.label} in it")
+            return [quantity]
+    shown = [quantity for quantity in options[means] if quantity.label.startswith(f"order {ORDER_SHOWN}'s")]
+    return _misfiled(search, means, expected) or shown
+
+
+def _has_other_form(search: Search) -> bool:
+    return any(OTHER_FORM.search(name.lower()) for name, _ in search.contents.leaves)
+
+
+def _count_agreeing(quantities: list[Quantity]) -> int:
+    return sum(quantity.agrees for quantity in quantities)
+
+
+def _with_means(search: Search, means: Part, expected: ExpectedSearch, tolerance: float) -> list[Quantity]:
+    matches = {}
+    for M, (_, wanted, _) in expected.parameters.items():
+        # A known mistake files a merged mixture under M. A merge in place leaves that among M components.
+        count = M if len(means.by_count) == search.sizes.M else len(wanted)
+        if count not in means.by_count:
+            if are_among(wanted, search.contents.numbers, tolerance * np.abs(wanted).max()):
+                raise Unreadable(f"the grader cannot find order {M}'s parameters in it")
+            sentence = f"The result does not hold the parameters of order {M}."
+            return violation(f"components of order {M}", 0, count, sentence)
+        matches[M] = Match(count, _places(means.by_count[count], wanted, tolerance))
+
+    def compare(part: Part, name: str) -> list[Quantity]:
+        found = []
+        for M, (count, places) in matches.items():
+            got = part.by_count[count][places] if count in part.by_count else np.empty(0)
+            wanted = expected.parameters[M][MIXTURE.index(name)]
+            found.append(Quantity(f"order {M}'s {name}", got, wanted, tolerance))
+        return found
+
+    weights = max((compare(part, "weights") for part in search.mixtures.weights), key=_count_agreeing)
+    covariances = max((compare(x, "covariances") for x in search.mixtures.covariances), key=_count_agreeing)
+    return compare(means, "means") + weights + covariances
+
+
+def _places(got: Array, wanted: Array, tolerance: float) -> list[int]:
+    """For each expected component, the student's with the nearest mean."""
+    places: list[int] = np.abs(wanted[:, None] - got).sum(axis=2).argmin(axis=1).tolist()
+    in_turn = list(range(len(got)))
+    if places == in_turn or len(set(places)) < len(wanted) or Quantity("", got, wanted, tolerance).agrees:
+        return in_turn
+    return places
+
+
+def _misfiled(search: Search, means: Part, expected: ExpectedSearch) -> list[Quantity]:
+    counts = list(means.counts.values())
+    if len(counts) != len(expected.orders):
+        return []
+    if stated := search.stated_orders(means.column, list(means.counts)):
+        for M, count in zip(stated, counts, strict=True):
+            if M not in expected.parameters or count not in (M, len(expected.parameters[M][0])):
+                return violation(
+                    "components", count, M, f"The parameters under order {M} have {count} components."
+                )
+        return []
+    is_alone = all(series.source.table != means.column.table for series in search.by_order)
+    if is_alone and sorted(counts) == expected.orders and counts not in expected.natural_listings:
+        sentence = f"The orders' parameters are listed out of order: {counts}."
+        return violation("second order listed", counts[1], 2, sentence)
+    return []
