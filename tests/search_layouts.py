@@ -430,13 +430,13 @@ LAYOUTS = {
     "weights as a row": lambda S: (each(S, "mdl"), [(s.w[None], s.mu, s.R) for s in S], flat(S)),
     "weights as a column": lambda S: (each(S, "mdl"), [(s.w[:, None], s.mu, s.R) for s in S], flat(S)),
     "lists of arrays": lambda S: [
-        dict(mdl=np.array([s.mdl]), pi=list(s.w), mu=list(s.mu), R=list(s.R), hist=s.steps) for s in S
+        {"mdl": np.array([s.mdl]), "pi": list(s.w), "mu": list(s.mu), "R": list(s.R), "hist": s.steps} for s in S
     ],
     "components keyed from 1": lambda S: {
         s.M: {
             "mdl": s.mdl,
             "clusters": {
-                k: dict(pi=w, mu=mu, R=R) for k, (w, mu, R) in enumerate(zip(*s.theta, strict=True), 1)
+                k: {"pi": w, "mu": mu, "R": R} for k, (w, mu, R) in enumerate(zip(*s.theta, strict=True), 1)
             },
             "trace": s.steps,
         }
@@ -456,16 +456,16 @@ LAYOUTS = {
         "trace": flat(S),
     },
     "the start of each order too": lambda S: [
-        dict(init=(s.w * 0 + 1 / s.M, s.mu + 1, 2 * s.R), fit=s.theta, mdl=s.mdl, trace=s.steps) for s in S
+        {"init": (s.w * 0 + 1 / s.M, s.mu + 1, 2 * s.R), "fit": s.theta, "mdl": s.mdl, "trace": s.steps} for s in S
     ],
     "deviations and sizes too": lambda S: [
-        dict(
-            theta=s.theta,
-            std=np.sqrt(np.einsum("mii->mi", s.R)),
-            sizes=np.round(70 * s.w),
-            mdl=s.mdl,
-            trace=s.steps,
-        )
+        {
+            "theta": s.theta,
+            "std": np.sqrt(np.einsum("mii->mi", s.R)),
+            "sizes": np.round(70 * s.w),
+            "mdl": s.mdl,
+            "trace": s.steps,
+        }
         for s in S
     ],
     "single precision": lambda S: (
