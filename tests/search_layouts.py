@@ -430,7 +430,8 @@ LAYOUTS = {
     "weights as a row": lambda S: (each(S, "mdl"), [(s.w[None], s.mu, s.R) for s in S], flat(S)),
     "weights as a column": lambda S: (each(S, "mdl"), [(s.w[:, None], s.mu, s.R) for s in S], flat(S)),
     "lists of arrays": lambda S: [
-        {"mdl": np.array([s.mdl]), "pi": list(s.w), "mu": list(s.mu), "R": list(s.R), "hist": s.steps} for s in S
+        {"mdl": np.array([s.mdl]), "pi": list(s.w), "mu": list(s.mu), "R": list(s.R), "hist": s.steps}
+        for s in S
     ],
     "components keyed from 1": lambda S: {
         s.M: {
@@ -456,7 +457,8 @@ LAYOUTS = {
         "trace": flat(S),
     },
     "the start of each order too": lambda S: [
-        {"init": (s.w * 0 + 1 / s.M, s.mu + 1, 2 * s.R), "fit": s.theta, "mdl": s.mdl, "trace": s.steps} for s in S
+        {"init": (s.w * 0 + 1 / s.M, s.mu + 1, 2 * s.R), "fit": s.theta, "mdl": s.mdl, "trace": s.steps}
+        for s in S
     ],
     "deviations and sizes too": lambda S: [
         {

@@ -34,7 +34,7 @@ def status_of(case, result):
 
 
 def lines_of(case, result):
-    return search_lines(returned(result), sizes_of(case), None)
+    return search_lines(returned(result), sizes_of(case))
 
 
 def stages(case, spoil=None):
@@ -243,6 +243,12 @@ def test_values_that_nothing_places_are_not_drawn(key):
     S = stages(case)
     lines = lines_of(case, ([s.mdl + 7 * s.M**2 for s in S], each(S, "theta"), flat(S)))
     assert lines.by_order == {} and [value for _, value in lines.trace] == flat(S)
+
+
+def test_a_trace_of_any_length_shows_which_way_the_values_run(key):
+    case = key.cases("estimate_order")[1]
+    S = stages(case)
+    assert lines_of(case, (each(S[::-1], "mdl"), each(S, "theta"), flat(S)[2:])).by_order == keyed(S, "mdl")
 
 
 SCALARS = st.none() | st.floats() | st.integers(0, 5) | st.sampled_from(["em", 349.2, 377.1])

@@ -47,7 +47,7 @@ def meant(search: Search) -> Meant:
     ends = _ends(points, search.sizes)
     values = _only(_values(search, trace, ends))
     if values:
-        by_order = _by_order(search, values, ends)
+        by_order = _by_order(search, values, points)
     else:
         by_order = ends if _ends_stand_for_values(search, trace, ends) else {}
     return Meant(values, trace, SearchLines(dict(sorted(by_order.items())), points))
@@ -176,12 +176,16 @@ def _ends_stand_for_values(search: Search, trace: Series | None, ends: dict[int,
     return all(_holds_the_ends(series, ends) for series in _like_the_mdl(search, trace))
 
 
-def _by_order(search: Search, values: Series, ends: dict[int, float]) -> dict[int, float]:
+def _by_order(search: Search, values: Series, points: list[tuple[float, float]]) -> dict[int, float]:
     options = [dict(zip(listing, values.values.tolist(), strict=True)) for listing in search.listings(values)]
     if values.orders or not options:
         return options[0] if options else {}
-    if len(ends) != len(values.values):
+    if not points:
         return options[0] if len(search.listing) == len(values.values) else {}
+    ends = _ends(points, search.sizes)
+    if len(ends) != len(values.values):  # a trace of any length ends at the lowest order
+        found = [option for option in options if _is_same(option[min(option)], points[-1][1])]
+        return found[0] if len(found) == 1 else {}
     # Without labels, the result's own trace tells: the values are its ends, or off by another penalty.
     own = np.array([ends[M] for M in search.orders])
     found = []
