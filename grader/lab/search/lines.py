@@ -32,8 +32,7 @@ class Meant(NamedTuple):
     lines: SearchLines
 
 
-def search_lines(outcome: Returned, sizes: Sizes, like: Any = None) -> SearchLines:
-    """`like` is not used: nothing here depends on the key."""
+def search_lines(outcome: Returned, sizes: Sizes) -> SearchLines:
     try:
         return meant(parse(contents_of(outcome, sizes.N), sizes)).lines
     except Unreadable:
