@@ -75,6 +75,7 @@ def test_each_claim_knows_its_examples(name):
         "[n, d]",
         r"\mathbb{R}^{N \times p}",
         "Nxp",
+        "float[N][p]",
         "N rows and p columns",
         "(n_samples, n_features)",
     ],

@@ -13,15 +13,13 @@ from grader.documents.plain import plain
 # Inline markup is left to `plain`, because markdown would eat the underscores and backslashes of math.
 PARSER = MarkdownIt("commonmark").enable("table").disable("inline")
 MAX_HEADING_CHARACTERS = 130
-# A line that opens with a bullet, a field, a command, a label or a call does not continue the line above.
-STARTS_BLOCK = re.compile(
-    r"[-*+•#=|:]+\s|[§│\u2600-\U0001faff]|<\w+[ >]|\w+\.\w+ = "
-    r"|\[[\w.]+\]$|->|=>|<-|[→←]|\(?[\da-d][.)]\s+[A-Z*]|[:@]\w+"
-    r"|\.\. \w+::|\*\*|def |(Given|When|Then|And|But) "
-    r"|\\(item|(sub)*section|paragraph|textbf)"
-    r"|[`*]*[\w /,()-]{1,45}?[`*]*\s?:(\s|$|\*)|[A-Z][A-Z &/-]{2,}(\s\s|$)|\w+(\s{2,}|\s\.{3}|\s+[-–—=]+\s)"
-    r"|`?\w{3,}`?\s?\([A-Z]\w*[,:] ?\w{2}"
-)
+# A line that opens in one of these ways does not continue the line above.
+BULLET = r"[-*+•#=|:]+\s|[§│⊢→←\u2600-\U0001faff]|->|=>|<-|\(?[\da-d][.)]\s+[A-Z*]"
+MARKUP = r"<\w+[ >]|\[[\w.]+\]$|[:@]\w+|\.\. \w+::|\*\*|\\(item|(sub)*section|paragraph|textbf)"
+LABEL = r"[`*]*[\w /,()-]{1,45}?[`*]*\s?:(\s|$|\*)|[A-Z][A-Z &/-]{2,}(\s\s|$)|(Given|When|Then|And|But) "
+ENTRY = r"\w+(\s{2,}|\s\.{3}|\s+[-–—=]+\s|\.\w+ = )"
+SIGNATURE = r"def |`?\w{3,}`?\s?\([A-Z]\w*[,:] ?\w{2}"
+STARTS_BLOCK = re.compile(f"{BULLET}|{MARKUP}|{LABEL}|{ENTRY}|{SIGNATURE}")
 # A label or a signature on a line of its own.
 ENDS_BLOCK = re.compile(
     r"[\w ]{1,25}:|\w+( \d+)?: \w+|.*\?|[A-Z][A-Z_ &/-]+|\W*(def )?\w{3,}\(\w+[,:][^.]*\)\W*"
@@ -48,9 +46,11 @@ def markdown_blocks(text: str, first_line: int = 1) -> Iterator[Block]:
         elif token.type == "inline" and opener.type == "heading_open":
             # Text that merely stands above a rule of dashes is a heading to markdown, but not to its author.
             *above, title = token.content.split("\n")
-            yield from _line_blocks(line, "\n".join(above), "paragraph")
-            kind: Kind = "heading" if len(title) < MAX_HEADING_CHARACTERS else "paragraph"
-            yield Block(line + len(above), plain(EMOJI.sub("", title)), kind, int(opener.tag[1]))
+            if len(title) > MAX_HEADING_CHARACTERS or (above and title.endswith(".")):
+                yield from _line_blocks(line, token.content, "paragraph")
+            else:
+                yield from _line_blocks(line, "\n".join(above), "paragraph")
+                yield Block(line + len(above), plain(EMOJI.sub("", title)), "heading", int(opener.tag[1]))
         elif token.type == "inline":
             in_list = tokens[index - 2].type == "list_item_open"
             yield from _line_blocks(line, token.content, "item" if in_list else "paragraph")

@@ -98,6 +98,11 @@ def _shape_given_to(name: str, text: str) -> Shape | None:
         # In "weights, means, covariances: (M,), ..." the first shape is not the last name's.
         if not after or re.search(r"\b(weights|means|Y)(,| and|, and| ?/) ?(the )?$", before):
             continue
+        # In "M weights, M×p means" each shape comes before its name.
+        if any(
+            found.start < mention.start() and not re.search("[,;:]", before[found.end :]) for found in shapes
+        ):
+            continue
         is_its_entry = not before and len(shapes) == 1 and set(ANY_NAME.findall(text)) <= {name}
         if ATTACHMENT.fullmatch(text, mention.end(), after.start) or (is_its_entry and len(after.shape) > 1):
             return after.shape

@@ -8,7 +8,7 @@ from grader.lab.specs.models import Role
 from grader.lab.specs.vocabulary import pattern, says, vocabulary
 
 NUMBERING = re.compile(
-    r"(?i)[A-Z]?\d+(\.\d+)+\.? |(part )?(\(?([1-4]|[a-dq]|i{1,3})[.):]\s*)+(- )?|part \w+\W+|\.\. "
+    r"(?i)[A-Z]?\d+(\.\d+)+\.? |(part )?(\(?([1-4]|[a-dq]|i{1,3})[.):]\s*)+(- )?|part \w+\W+|part\d_|\.\. "
 )
 LABEL_END = re.compile(r"\s?[:.?]+(\s|$)| [-|=]( |$)|$")
 FIELD = re.compile(r"[:@\\](\w+)\b(?:\[in\])?:?\s*|:? ?(->|=>|<-)\s*")  # Sphinx, Doxygen, or an arrow

@@ -21,6 +21,7 @@ LEAD_IN = (
 OPENING = re.compile(rf"{LEAD_IN}({'|'.join(FUNCTIONS)})(?!\w)(?P<call>\s*\([^()]*\))?(?P<rest>.*)")
 CAPTION = re.compile(rf"\W*(?:\w+\W+){{1,3}}{NAME.pattern}(?:\s?\(Y.*|\W*)")
 NEXT_ITEM = re.compile(r"(?i)\W*(D ?\d{1,2}|deliverables? \d+|step (7|8|9|1\d))\b(?![.,]\d| plot)")
+GLOSSARY = re.compile(r"(?i)\W*((common|shared) \w+|notation|glossary|conventions|symbols)\W*$")
 IN_TEXT = 99  # the level of a section that has no heading
 
 
@@ -84,7 +85,7 @@ class _Divider:
             self._resume([opening[1]], IN_TEXT, self.part)
         elif name := self._opened_by(block):
             self._open([name])
-        elif NEXT_ITEM.match(block.text):
+        elif NEXT_ITEM.match(block.text) or GLOSSARY.match(block.text):
             self.current = self.shared
         self.current.blocks.append(block)
         if not self.current.has_shapes and shapes_in(block.text):

@@ -37,12 +37,15 @@ FORMS = [
     (rf"{ONE} {THINGS}{VECTORS}[a-z -]{{0,30}}?(?:length|dimension|size|R\^\{{?|in|of|with) ?(p)\b", "12"),
     (rf"{ONE} {THINGS}(p)-(?:dim|vector)", "12"),
     (rf"row {EACH} (?:sample|point|observation)[^.;]{{0,30}}column {EACH} {MEMBER}", "NM"),
+    (rf"\[{DIM}\]\[{DIM}\](?:\[{DIM}\])?", "123"),
     (rf"{FIRST}(?<![\w)]){DIM}{TIMES}{DIM}(?:{TIMES}{DIM})?(?!\w)", "123"),
     (rf"[(\[{{]\s?{DIM}{NEXT}{NEXT}\s?,?\s?[)\]}}](?!\s?/ ?\w\b)", "123"),
     (rf"{LENGTH}[ =:-]{{0,3}}(?:of |is )?\(?{DIM}(?!\w)", "1"),
-    (rf"{ONE}[ -](?:vector|long|element|entry|dim|of them)", "1"),
+    (rf"{ONE}[ -](?:vector|long|element|entry|dim|of them|in number)", "1"),
     (rf"{ONE} {THINGS}{NUMBERS}\b", "1"),
     (rf"[:|] ?{DIM}(?:,? ?(?:[|;\[]|$)|, | \((?=[a-z]{{3}}))", "1"),
+    (rf"\b(?:weights|priors),? {DIM}(?=[;,.]|$)", "1"),
+    (rf"{ONE} (?:[a-z-]+ ){{1,2}}[a-z]+s,? \(?weights\b", "1"),
     (rf"^\w+ ?: {DIM} (?=[a-z]{{2}})", "1"),
     (rf"one (?:number|value|entry|weight|prior|probability|scalar) {EACH} {MEMBER}", "M"),
 ]
@@ -64,9 +67,9 @@ def show(shape: Shape) -> str:
 
 @lru_cache(4096)
 def shapes_in(text: str) -> tuple[Found, ...]:
-    found: list[Found] = []
     if not ANY_SYMBOL.search(text):
         return ()
+    found: list[Found] = []
     for pattern, template in PATTERNS:
         for match in pattern.finditer(text):
             written = [match[int(part)] if part.isdigit() else part for part in template]
