@@ -76,12 +76,12 @@ def _with_companions(file: Path) -> Iterator[Entry]:
             is_package = name in imported and (sibling / "__init__.py").is_file()
             if is_package or (name.casefold() in in_quotes and not is_clutter(name)):
                 inside = (e for e in folder_entries(sibling) if is_package or suffix(e.path) not in CODE)
-                yield Entry(f"{name}/", 0, bytes)
+                yield Entry(f"{name}/", 0, bytes, is_hidden=True)
                 yield from (entry.at(f"{name}/{entry.path}") for entry in inside)
         elif kind not in CODE | {".zip"}:
             is_document = kind in DOCUMENTS | REPORTS and not is_clutter(name)
             if is_document or sibling.name in named:
-                yield file_entry(sibling, name, file.parent.resolve())
+                yield file_entry(sibling, name, file.parent.resolve())._replace(is_hidden=is_clutter(name))
 
 
 def collect(submission_id: str, uploads: Iterable[Iterable[Entry]]) -> Submission:

@@ -27,19 +27,14 @@ class Refused(Exception):
 
 
 class Entry(NamedTuple):
-    path: str  # with forward slashes; a folder that holds no file ends in one
+    path: str  # with forward slashes; a folder ends in one
     size: int
     read: Callable[[], bytes]
     is_link: bool = False  # a link that leads out of the submission, or a special file
+    is_hidden: bool = False  # a dot file or a folder: code may need it, but it is no part of the work
 
     def at(self, path: str) -> "Entry":
         return self._replace(path=path)
-
-    @property
-    def is_hidden(self) -> bool:
-        """A dot file or an empty folder: code may need it, but it is no part of the work."""
-        name = self.path.rpartition("/")[2]
-        return not name or name.startswith(".")
 
 
 def is_clutter(path: str) -> bool:
@@ -52,7 +47,7 @@ def _is_dot_file(path: str) -> bool:
     """Such as `.env`, outside the clutter. macOS keeps a file's attributes in `._name`."""
     folder, _, name = path.rpartition("/")
     is_systems = name.startswith("._") or name.lower() in IGNORED_FILES
-    return name.startswith(".") and not is_systems and not is_clutter(folder)
+    return name.startswith(".") and name.strip(".") != "" and not is_systems and not is_clutter(folder)
 
 
 def clean_name(name: str) -> str:
@@ -74,7 +69,7 @@ def folder_entries(root: Path, leave_out: Path | None = None) -> Iterator[Entry]
         if folder != root and any(child.name in ("pyvenv.cfg", "conda-meta") for child in children):
             continue
         if folder != root and all(is_clutter(child.name) for child in children):
-            yield Entry(clean_name(folder.relative_to(root).as_posix()) + "/", 0, bytes)
+            yield Entry(clean_name(folder.relative_to(root).as_posix()) + "/", 0, bytes, is_hidden=True)
         for child in children:
             path = Path(child.path)
             is_dot_file = _is_dot_file(child.name) and child.is_file(follow_symlinks=False)
@@ -83,7 +78,8 @@ def folder_entries(root: Path, leave_out: Path | None = None) -> Iterator[Entry]
             if child.is_dir(follow_symlinks=False):
                 pending.append(path)
             else:
-                yield file_entry(path, clean_name(path.relative_to(root).as_posix()), root)
+                entry = file_entry(path, clean_name(path.relative_to(root).as_posix()), root)
+                yield entry._replace(is_hidden=is_dot_file)
 
 
 def file_entry(file: Path, name: str, within: Path | None) -> Entry:
@@ -100,15 +96,11 @@ def zip_entries(archive: zipfile.ZipFile, with_hidden: bool = False) -> Iterator
             with suppress(UnicodeError):  # an LMS writes UTF-8 without saying so
                 name = name.encode("cp437").decode()
         name = re.sub(r"^(\./)+", "", clean_name(name).replace("\\", "/"))
-        if name.endswith("/"):
-            is_wanted = with_hidden and not is_clutter(name)
-        elif is_clutter(name):
-            is_wanted = with_hidden and _is_dot_file(name)
-        else:
-            is_wanted = bool(name)
-        if is_wanted:
+        is_hidden = (name.endswith("/") and not is_clutter(name)) or _is_dot_file(name)
+        is_work = name and not name.endswith("/") and not is_clutter(name)
+        if is_work or (is_hidden and with_hidden):
             is_link = stat.S_ISLNK(member.external_attr >> 16)
-            yield Entry(name, member.file_size, partial(_read_member, archive, member), is_link)
+            yield Entry(name, member.file_size, partial(_read_member, archive, member), is_link, is_hidden)
 
 
 def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
