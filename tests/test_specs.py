@@ -299,6 +299,15 @@ def test_a_tests_result_in_a_pdf_is_no_invariant_and_nothing_there_fails():
     assert {(check.status, check.suggested, check.in_pdf) for check in checks} == {("review", 0, True)}
 
 
+def test_a_heading_that_names_a_topic_does_not_hide_the_functions_below_it():
+    text = "mdl Adds the penalty (12). It takes Y (N, p), weights (M,), means (M, p), covariances (M, p, p). "
+    pdf = printed(
+        (1, "heading", "Design of the order search"),
+        (1, "paragraph", f"{text}It returns a float, which exceeds the cost."),
+    )
+    assert problems({"report.pdf": ""}, functions=["mdl"], pdf=pdf) == []
+
+
 def test_a_specification_in_a_picture_goes_to_a_person_without_a_suggestion():
     pdf = printed((4, "heading", "D10. Three more specifications"), (4, "figure", ""))
     assert [(c.suggested, c.pages) for c in checked({"report.pdf": ""}, ["mdl"], pdf=pdf)] == [

@@ -72,19 +72,22 @@ def _readings(sources: Sources, function: str, facts: CodeFacts) -> list[Reading
     """The most complete comes first. Docstrings count only if the PDF has no specification."""
     readings = [_read(spec, facts) for spec in sources.in_pdf(function)]
     is_in_pdf = any(reading.is_substantial for reading in readings)
-    specs = sources.in_documents(function)
-    in_documents = [_read(spec, facts) for spec in specs]
-    if len(specs) > 1 and all(reading.confirmed < 2 for reading in in_documents):  # each may hold one part
-        specs.sort(key=lambda spec: not cited(spec.statements))
-        statements = [statement for spec in specs for statement in spec.statements]
-        in_documents.append(_read(specs[0].model_copy(update={"statements": statements}), facts))
+    in_documents = [_read(spec, facts) for spec in sources.in_documents(function)]
+    if len(in_documents) > 1 and all(reading.confirmed < 2 for reading in in_documents):
+        in_documents.append(_read(_joined([reading.spec for reading in in_documents]), facts))
     readings += in_documents
     if not is_in_pdf and all(reading.confirmed < len(TITLES) for reading in readings):
         readings += [_read(spec, facts) for spec in sources.in_code(function)]
     readings = [r for r in readings if r.spec.statements or r.spec.blanks or r.spec.placeholders]
-    return sorted(
-        readings, key=lambda r: (r.is_substantial, r.confirmed, len(r.spec.statements)), reverse=True
-    )
+    readings.sort(key=lambda r: (r.is_substantial, r.confirmed, len(r.spec.statements)), reverse=True)
+    return readings
+
+
+def _joined(specs: list[Specification]) -> Specification:
+    """Each may hold one part. The one that cites equations goes first, as a purpose does."""
+    ordered = sorted(specs, key=lambda spec: not cited(spec.statements))
+    statements = [statement for spec in ordered for statement in spec.statements]
+    return specs[0].model_copy(update={"statements": statements})
 
 
 def _read(spec: Specification, facts: CodeFacts) -> Reading:
@@ -127,12 +130,8 @@ def _decide(check: CheckResult, function: str, part: Part, readings: list[Readin
             check.suggested = 0
     else:
         _report(check, best.spec, best.verdicts[part], sources.submission)
-        if (
-            check.status == "review"
-            and not sources.reports
-            and not sources.unread
-            and _is_blank(part, readings)
-        ):
+        may_be_elsewhere = sources.reports or sources.unread
+        if check.status == "review" and not may_be_elsewhere and _is_blank(part, readings):
             check.status, check.suggested = "failed", None
     check.pages = sorted({region.page for region in check.regions})
 
@@ -144,9 +143,9 @@ def _is_blank(part: Part, readings: list[Reading]) -> bool:
         empty_roles = {blank.role for blank in spec.blanks} - {
             statement.role for statement in spec.statements
         }
-        # What is written under no label, or under a label that was misread, may be the answer.
         if spec.source == "docstring" and len(spec.statements) < 2:
             continue
+        # What is written under no label, or under a label that was misread, may be the answer.
         if verdicts[part].evidence or spec.under("prose") or empty_roles.isdisjoint(ROLES[part]):
             return False
         is_left = True

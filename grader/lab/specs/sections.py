@@ -128,7 +128,7 @@ class _Divider:
 
     def _opened_by(self, block: Block) -> str | None:
         """The function whose section starts with this block, which is no heading."""
-        is_headed = self.current.level < IN_TEXT
+        is_headed = self.current.level < IN_TEXT and not self.named.isdisjoint(self.current.functions)
         if opening := OPENING.match(block.text):
             name = opening[1]
             is_title = not opening["rest"].strip(" :.=-|") or "Y" in (opening["call"] or "")
@@ -172,7 +172,9 @@ def _announced(block: Block) -> list[str]:
     if block.kind == "heading":
         return _named(block.text)
     opening = OPENING.match(block.text)
-    return [opening[1]] if opening and (opening["call"] or opening["rest"][:1] in ":.") else []
+    return (
+        [opening[1]] if opening and (opening["call"] or re.match(r"$|[:.]| [A-Z]", opening["rest"])) else []
+    )
 
 
 def _named(heading: str) -> list[str]:

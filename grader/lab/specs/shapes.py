@@ -1,7 +1,7 @@
 """Finds array shapes in text, however they are written."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 Shape = tuple[str, ...]
@@ -50,7 +50,6 @@ FORMS = [
     (rf"one (?:number|value|entry|weight|prior|probability|scalar) {EACH} {MEMBER}", "M"),
 ]
 ANY_SYMBOL = re.compile(rf"\b{SYMBOL}(?:\b|x)|\b(?:per|each|every)\b")
-PATTERNS = [(re.compile(pattern), template) for pattern, template in FORMS]
 INDEXED = re.compile(r"(?<![\w])(?!float|array|ndarray|tensor|weights|shape|real|f64)\w+$", re.IGNORECASE)
 
 
@@ -70,7 +69,7 @@ def shapes_in(text: str) -> tuple[Found, ...]:
     if not ANY_SYMBOL.search(text):
         return ()
     found: list[Found] = []
-    for pattern, template in PATTERNS:
+    for pattern, template in _compiled_forms():
         for match in pattern.finditer(text):
             written = [match[int(part)] if part.isdigit() else part for part in template]
             written = [part for part in written if part]
@@ -80,6 +79,11 @@ def shapes_in(text: str) -> tuple[Found, ...]:
                 shape = tuple(_canonical(part) for part in written if part != "1" or not is_column_vector)
                 found.append(Found(shape, *match.span()))
     return tuple(sorted(found, key=lambda item: item.start))
+
+
+@cache
+def _compiled_forms() -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(pattern), template) for pattern, template in FORMS]
 
 
 def _is_something_else(text: str, match: re.Match[str], written: list[str]) -> bool:

@@ -17,7 +17,7 @@ INLINE_LABEL = re.compile(
     r"(?:[.;]| -) (?=[A-Za-z(][\w /()-]{1,30}:|[A-Z]\w+\. )|(?<=\)) (?=[A-Z]\w+:|[A-Z]{4,} )"
 )
 SENTENCE_END = re.compile(
-    r"(?i)(?<!\beq)(?<!\beq[sn])(?<!eqns)(?<!e\.g)(?<!i\.e)(?<!incl)(?<!pos)(?<!\.)\. (?=\w)"
+    r"(?i)(?<!\beq)(?<!\beq[sn])(?<!eqns)(?<!e\.g)(?<!i\.e)(?<!incl)(?<!pos)(?<!\.)\. (?=\w|->)"
 )
 # The handout numbers the three parts, and some students use the numbers alone.
 NUMBER = re.compile(r"\(?([1-3a-c])[.)] ")
