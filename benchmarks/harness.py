@@ -23,4 +23,4 @@ def functions_with(result: Result, status: Status) -> list[str]:
 
 
 def mistakes_named(result: Result) -> list[str]:
-    return sorted({check.mistake for check in result.checks if check.mistake})
+    return sorted({mistake for check in result.checks for mistake in check.mistakes})

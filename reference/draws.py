@@ -6,6 +6,7 @@ Values are rounded so that a student can read a failing input.
 """
 
 from collections.abc import Callable
+from functools import cache
 from itertools import combinations
 from typing import TypeVar
 
@@ -15,6 +16,7 @@ from reference import lab6
 from reference.lab6 import Array, Mixture
 
 MIN_MERGE_DISTANCE = 1e-3
+linspace, geomspace = cache(np.linspace), cache(np.geomspace)  # they took a quarter of the drawing time
 T = TypeVar("T")
 Problem = tuple[Array, Array, Array, Array]  # Y and a mixture
 
@@ -33,8 +35,17 @@ def is_healthy(N: int, mixture: Mixture) -> bool:
 
 
 def merge_distances(mixture: Mixture) -> dict[tuple[int, int], float]:
-    pairs = combinations(range(len(mixture[0])), 2)
-    return {pair: lab6.merge_distance(2, *(part[list(pair)] for part in mixture)) for pair in pairs}
+    """Equation (14) with N = 2, for all pairs at once, since thousands of mixtures are drawn and rejected."""
+    pairs = list(combinations(range(len(mixture[0])), 2))
+    if not pairs:
+        return {}
+    weights, means, covariances = (part[np.array(pairs)] for part in mixture)
+    shares = weights / weights.sum(axis=1, keepdims=True)
+    offsets = means - shares[:, None] @ means
+    spreads = covariances + offsets[..., None] * offsets[..., None, :]
+    merged = (shares[..., None, None] * spreads).sum(axis=1)
+    growth = np.log(np.linalg.det(merged)[:, None] / np.linalg.det(covariances))
+    return dict(zip(pairs, (weights * growth).sum(axis=1).tolist(), strict=True))
 
 
 def merge_margin(mixture: Mixture) -> float:
@@ -52,13 +63,13 @@ class Draw:
 
     def shares(self, M: int) -> Array:
         """Unequal multiples of 1/256, which sum to exactly 1 in any precision."""
-        proportions = self.rng.permutation(np.linspace(1, 4, M)) * self.rng.uniform(0.8, 1.2, M)
+        proportions = self.rng.permutation(linspace(1, 4, M)) * self.rng.uniform(0.8, 1.2, M)
         return np.asarray(4 + self.rng.multinomial(256 - 4 * M, proportions / proportions.sum())) / 256
 
     def mixture(self, M: int, p: int, spread: float = 1.2) -> Mixture:
         rotations = np.linalg.qr(self.rng.standard_normal((M, p, p)))[0]
-        sizes = self.rng.permutation(np.geomspace(0.7, 1.9, M)) * self.rng.uniform(0.85, 1.15, M)
-        variances = sizes[:, None, None] * np.geomspace(0.6, 2.0, p) * self.rng.uniform(0.8, 1.2, (M, 1, p))
+        sizes = self.rng.permutation(geomspace(0.7, 1.9, M)) * self.rng.uniform(0.85, 1.15, M)
+        variances = sizes[:, None, None] * geomspace(0.6, 2.0, p) * self.rng.uniform(0.8, 1.2, (M, 1, p))
         covariances = (rotations * variances) @ rotations.mT
         covariances = np.round((covariances + covariances.mT) / 2, 2)
         return self.shares(M), np.round(1.5 + spread * self.rng.standard_normal((M, p)), 2), covariances

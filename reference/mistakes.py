@@ -1,12 +1,10 @@
-"""The known mistakes of mistakes.toml, each made into a runnable variant of the solution."""
+"""The known mistakes of mistakes.toml, each made into a variant of the solution's source."""
 
 import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
-from types import CodeType
-from typing import Any
+from typing import NamedTuple
 
 SOLUTION = Path(__file__).with_name("lab6.py").read_text("utf-8")
 
@@ -22,29 +20,38 @@ class Mistake:
     each: Sequence[str] = ("",)  # a variant for each of these in place of `?`
     only_when: str = "True"  # a condition on N, M and p, outside which the code is wrong in some way
 
+    def variants(self) -> list["Variant"]:
+        return [Variant(self, choice) for choice in self.each]
+
     def sources(self) -> Iterator[str]:
-        for choice in self.each:
-            source = SOLUTION
-            for old, new in zip(self.edit[::2], self.edit[1::2], strict=True):
-                if source.count(old) != 1:
-                    raise ValueError(f"mistake {self.id}: {old!r} must occur exactly once in lab6.py")
-                source = source.replace(old, new.replace("?", choice))
-            yield source
+        return (variant.source() for variant in self.variants())
+
+
+class Variant(NamedTuple):
+    mistake: Mistake
+    choice: str
+
+    def applied_to(self, source: str) -> str | None:
+        """None if a text to find does not occur exactly once."""
+        edit = self.mistake.edit
+        for old, new in zip(edit[::2], edit[1::2], strict=True):
+            if source.count(old) != 1:
+                return None
+            source = source.replace(old, new.replace("?", self.choice))
+        return source
+
+    def source(self) -> str:
+        source = self.applied_to(SOLUTION)
+        if source is None:
+            raise ValueError(f"mistake {self.mistake.id}: each text to find must occur once in lab6.py")
+        return source
+
+
+def with_both(one: Variant, other: Variant) -> str | None:
+    """The solution with two mistakes, or None if each rewrites the text that the other needs."""
+    return other.applied_to(one.source()) or one.applied_to(other.source())
 
 
 def catalogue() -> list[Mistake]:
     entries = tomllib.loads(Path(__file__).with_name("mistakes.toml").read_text("utf-8"))
     return [Mistake(mistake_id, **entry) for mistake_id, entry in entries.items()]
-
-
-def load(source: str) -> dict[str, Any]:
-    namespace: dict[str, Any] = {}
-    for definition in source.split("\n\n\n"):
-        exec(_compiled(definition), namespace)
-    return namespace
-
-
-@cache
-def _compiled(definition: str) -> CodeType:
-    """Variants share all but one or two definitions."""
-    return compile(definition, "lab6.py", "exec")

@@ -28,6 +28,11 @@ def number(value: float) -> str:
     return f"{value:.7g}"
 
 
+def factor_text(factor: float) -> str:
+    """With enough digits to tell it from 1."""
+    return f"{factor:.4g}" if abs(factor - 1) > 0.01 else f"{1 + float(f'{factor - 1:.2g}'):.12g}"
+
+
 @dataclass
 class Quantity:
     label: str
@@ -72,33 +77,46 @@ class Quantity:
             got, expected = repr(float(self.got[index])), repr(float(self.expected[index]))
         return Measurement(self._entry(index), got, expected, tolerance, self.agrees)
 
-    def difference(self) -> str:
-        """What a person would notice first."""
-        got, expected = self.got, self.expected
-        if got.shape != expected.shape:
-            if got.ndim == expected.ndim == 1:
-                return f"The length of {self.label} is {len(got)}, not {len(expected)}."
-            transposed = " It looks transposed." * (got.shape == expected.shape[::-1])
-            return f"The shape of {self.label} is {got.shape}, not {expected.shape}.{transposed}"
+    def fact(self) -> str:
+        """The entry that is furthest off."""
         shown = self.measurement()
         fact = f"{shown.label} is {shown.got}, not {shown.expected}."
-        fact = fact if self.label.isidentifier() else fact[0].upper() + fact[1:]
-        if not np.isfinite(got).all():
-            return f"{fact} Look for 0/0, an overflow, or the logarithm of 0 or of a negative number."
-        factor = float(np.vdot(got, expected) / np.vdot(expected, expected))
-        offset = float(np.mean(got - expected))
-        if self._like(-expected):
-            return f"{fact} The sign is reversed."
-        if got.size > 1 and self._like(factor * expected):
-            return f"{fact} Every entry is {factor:.4g} times the expected one."
-        if got.size > 1 and self._like(expected + offset):
-            return f"{fact} Every entry is off by {offset:.4g}."
-        if got.size > 1:
-            return f"{fact} That is the largest difference."
-        return f"{fact} That is {offset:+.4g} off, or {factor:.4g} times the expected value."
+        return fact if self.label.isidentifier() else fact[0].upper() + fact[1:]
 
-    def _like(self, values: Array) -> bool:
-        return Quantity("", self.got, values, self.tolerance, self.relative).agrees
+    def difference(self) -> str:
+        """What a person would notice first."""
+        got, expected = self.got.shape, self.expected.shape
+        if got == expected:
+            return f"{self.fact()} {self._pattern()}"
+        if len(got) == len(expected) == 1:
+            return f"The length of {self.label} is {got[0]}, not {expected[0]}."
+        fact = f"The shape of {self.label} is {got}, not {expected}."
+        return f"{fact} It looks transposed." if got == expected[::-1] else fact
+
+    def _pattern(self) -> str:
+        got, expected = self.got, self.expected
+        if not np.isfinite(got).all():
+            return "Look for 0/0, an overflow, or the logarithm of 0 or of a negative number."
+        if self.is_explained_by(-expected):
+            return "The sign is reversed."
+        offset = float(np.mean(got - expected))
+        if not expected.any():
+            return f"That is {offset:+.4g} off."
+        factor = float(np.vdot(got, expected) / np.vdot(expected, expected))
+        if got.size == 1:
+            return f"That is {offset:+.4g} off, or {factor_text(factor)} times the expected value."
+        if self.is_explained_by(factor * expected):
+            return f"Every entry is {factor_text(factor)} times the expected one."
+        if self.is_explained_by(expected + offset):
+            return f"Every entry is off by {offset:.4g}."
+        return "That is the largest difference."
+
+    def is_explained_by(self, values: Array) -> bool:
+        """Just past the tolerance nearly any guess would agree, so it must also account for the error."""
+        error, left = np.abs(self.got - self.expected).max(), np.abs(self.got - values).max()
+        return (
+            bool(left <= error / 50) and Quantity("", self.got, values, self.tolerance, self.relative).agrees
+        )
 
 
 @dataclass

@@ -29,13 +29,21 @@ class Way(NamedTuple):
 class Rules(Protocol):
     arguments: Mapping[str, tuple[str, ...]]
     built_on: Mapping[str, tuple[str, ...]]
+    outputs: Mapping[str, tuple[str, ...]]  # labels of quantities, for a function that has several
     stand_ins: str  # source text with a tame substitute for each lower function
-    always_stood_in: tuple[str, ...]  # replaced along with any faulty function, so that they fit together
+    steps: tuple[str, ...]  # the lowest functions, whose stand-ins fit together
+    stood_in_for_naming: tuple[str, ...]  # as they were when the key's mistakes were run on stand-ins
 
     def compare(self, case: Case, outcome: Returned, expected: Any) -> list[Quantity]:
         """Raises Malformed or Unreadable if the result cannot be set beside `expected`."""
 
     def ways(self, call: Call, case: Case) -> list[Way]: ...
+
+    def stand_in(self, function: str, arguments: Sequence[Any]) -> Any:
+        """What the function's substitute returns."""
+
+    def stands_alone(self, case: Case) -> bool:
+        """Its check tests one formula, and no mistake elsewhere in the function can show there."""
 
     def is_edge(self, case: Case) -> bool:
         """Its input is unusual, so a fault may show there alone."""

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.judging.rules import Rules
+from grader.sandbox.confined.plain import to_plain
 from grader.sandbox.program import Allowance, Failure, Program, Returned
 from grader.settings import Limits
 
@@ -14,16 +15,24 @@ COSTLY_FAILURES = {"timeout", "memory", "output", "too_large"}
 MAX_COSTLY_FAILURES = 2
 
 
+class Trial(NamedTuple):
+    """A function that hangs through a lower one gets a fresh chance on stand-ins."""
+
+    function: str
+    on_stand_ins: bool
+
+
 class Student:
     def __init__(self, program: Program, rules: Rules, limits: Limits) -> None:
         self.program, self.rules, self.limits = program, rules, limits
         self.changed_arguments: dict[str, set[str]] = {}
+        self.has_met_private_inputs = False
         self._forms = ["numpy", "float64", "float32"] if program.outline.uses_torch else ["numpy"]
         self._form: dict[str, str] = {}  # for each function that has returned at least once
         self._largest_work: dict[str, int] = {}
         self._rate: dict[str, float] = {}  # seconds per unit of work, in the largest call
-        self._costly_failures: Counter[str] = Counter()
-        self._given_up: dict[str, Failure] = {}
+        self._costly_failures: Counter[Trial] = Counter()
+        self._given_up: dict[Trial, Failure] = {}
 
     def form(self, function: str) -> str:
         return self._form.get(function, self._forms[0])
@@ -35,14 +44,11 @@ class Student:
         self, function: str, arguments: Sequence[Any], stand_ins: Collection[str] = ()
     ) -> Returned | Failure:
         """`stand_ins` names the functions that are replaced during this call."""
-        definition = self.program.outline.functions.get(function)
-        for name in [function, *(definition.calls if definition else [])]:
-            if (
-                name in self._given_up
-                and name not in stand_ins
-                and (name == function or not self.has_returned(name))
-            ):
-                return self._given_up[name]
+        if function in stand_ins:
+            return Returned(to_plain(self.rules.stand_in(function, arguments)), 0, ())
+        trial = Trial(function, bool(stand_ins))
+        if earlier := self._reason_not_to_call(trial, stand_ins):
+            return earlier
         work = self.rules.work(function, arguments)
         seconds = self.limits.call_seconds + self.limits.slack * self._seconds_per_work(function) * work
         allowance = Allowance(
@@ -59,12 +65,26 @@ class Student:
                     self._learn(function, form, work, outcome)
                 return outcome
             if outcome.kind != "error":
-                return self._count(function, outcome)
+                return self._count(trial, outcome)
             failures.append(outcome)
         # The type that the code takes is the one with which it got furthest.
         if not self.has_returned(function):
             return max(failures, key=_progress)
         return failures[0]
+
+    def forget_private_inputs(self) -> None:
+        if self.has_met_private_inputs:
+            self.program.start_afresh()
+            self.has_met_private_inputs = False
+
+    def _reason_not_to_call(self, trial: Trial, stand_ins: Collection[str]) -> Failure | None:
+        """It has been given up, or it uses a function that was given up before it ever returned."""
+        definition = self.program.outline.functions.get(trial.function)
+        below = definition.calls if definition else []
+        hopeless = [
+            Trial(name, False) for name in below if name not in stand_ins and not self.has_returned(name)
+        ]
+        return next((self._given_up[each] for each in [trial, *hopeless] if each in self._given_up), None)
 
     def _learn(self, function: str, form: str, work: int, outcome: Returned) -> None:
         self._form[function] = form
@@ -78,12 +98,20 @@ class Student:
         if names:
             self.changed_arguments.setdefault(function, set()).update(names)
 
-    def _count(self, function: str, failure: Failure) -> Failure:
-        if failure.kind in COSTLY_FAILURES:
-            self._costly_failures[function] += 1
-            if not self.has_returned(function) or self._costly_failures[function] >= MAX_COSTLY_FAILURES:
-                self._given_up[function] = replace(failure, is_earlier=True)
+    def _count(self, trial: Trial, failure: Failure) -> Failure:
+        if failure.kind not in COSTLY_FAILURES:
+            return failure
+        failure = self._without_own_words(failure)
+        self._costly_failures[trial] += 1
+        if not self.has_returned(trial.function) or self._costly_failures[trial] >= MAX_COSTLY_FAILURES:
+            self._given_up[trial] = replace(failure, is_earlier=True)
         return failure
+
+    def _without_own_words(self, failure: Failure) -> Failure:
+        """A costly call is not repeated on a public input, so its failure has to be fit to show."""
+        files = {file for definition in self.program.outline.functions.values() for file in definition.files}
+        frames = tuple(frame for frame in failure.frames if frame.file in files)
+        return replace(failure, message=failure.message if failure.kind == "timeout" else "", frames=frames)
 
     def _seconds_per_work(self, function: str) -> float:
         """From the largest call so far, in which fixed overheads count least."""

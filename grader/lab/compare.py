@@ -10,10 +10,13 @@ from grader.lab.functions import MIXTURE, sizes_of
 from grader.lab.search.compare import compare_search
 from grader.lab.search.reader import ExpectedSearch
 from grader.lab.search.series import contents_of, outline
+from grader.result import Measurement
 from grader.sandbox.program import Returned
 from grader.settings import Tolerances
 
 SMALLEST_USABLE_VARIANCE = 1e-12
+TINY_VARIANCE_CHECKS = ("ridge", "single_point")  # by the end of their ids; they look at covariances alone
+PAIR = "the pair merged"
 
 
 def as_array(value: Any, name: str) -> Array:
@@ -59,14 +62,9 @@ def compare(case: Case, outcome: Returned, expected: Any, tolerances: Tolerances
         case "log_likelihood" | "mdl":
             return [Quantity("the value", as_number(value), np.asarray(expected), single)]
         case "m_step":
-            mixture = as_parts(value, MIXTURE)
-            quantities = _mixture(mixture, expected, single)
-            if case.check == "m_step.single_point" and all(quantity.agrees for quantity in quantities):
-                quantities += _collapse(mixture[2][-1], expected[2][-1])
-            return quantities
+            return _update(case, as_parts(value, MIXTURE), expected, single)
         case "merge_closest":
-            mixture = as_parts(value, MIXTURE)
-            return _mixture(mixture, _in_order_of(mixture[1], expected), single)
+            return _merge(case, as_parts(value, MIXTURE), expected, single)
         case "run_em":
             *mixture, history = as_run(value)
             wanted = np.asarray(expected[3])
@@ -93,6 +91,60 @@ def _for_parameters(case: Case, tolerances: Tolerances) -> float:
 
 def _mixture(got: list[Array], expected: list[Array], tolerance: float) -> list[Quantity]:
     return [Quantity(name, got[index], expected[index], tolerance) for index, name in enumerate(MIXTURE)]
+
+
+def _update(case: Case, got: list[Array], expected: list[Array], tolerance: float) -> list[Quantity]:
+    weights, means, covariances = _mixture(got, expected, tolerance)
+    if not case.check.endswith(TINY_VARIANCE_CHECKS):
+        return [weights, means, covariances]
+    if case.check == "m_step.single_point" and covariances.agrees:
+        return [covariances, *_collapse(covariances.got[-1], covariances.expected[-1])]
+    return [covariances]
+
+
+def _merge(case: Case, got: list[Array], expected: list[Array], tolerance: float) -> list[Quantity]:
+    """The choice of pair is one output. The others are judged for the pair that was in fact merged."""
+    chosen, wanted = (_pair_merged(case, mixture, tolerance) for mixture in (got, expected))
+    if chosen and chosen != wanted and expected is case.expected:
+        merged = next(component for pair, component in case.given["merges"] if pair == chosen)
+        kept = [np.delete(part, chosen, axis=0) for part in case.arguments[1:]]
+        expected = [np.array([*others, new]) for others, new in zip(kept, merged, strict=True)]
+    quantities = _mixture(got, _in_order_of(got[1], expected), tolerance)
+    pair = MergedPair(PAIR, np.array(chosen), np.array(wanted), 0)
+    if len(case.given["merges"]) == 1:
+        return quantities
+    if chosen and wanted:
+        return [pair, *quantities]
+    return quantities if all(quantity.agrees for quantity in quantities) else [*quantities, pair]
+
+
+class MergedPair(Quantity):
+    def measurement(self) -> Measurement:
+        return Measurement(self.label, _both(self.got), _both(self.expected), "exact", self.agrees)
+
+    def difference(self) -> str:
+        return (
+            f"It merged components {_both(self.got)}, but by equation (14) "
+            f"the closest are {_both(self.expected)}, counting from 0."
+        )
+
+
+def _both(pair: Array) -> str:
+    return " and ".join(map(str, pair)) or "cannot be told"
+
+
+def _pair_merged(case: Case, mixture: list[Array], tolerance: float) -> list[int]:
+    """The two components whose means are gone from the result, or failing that, whose weights are too."""
+    weights, means = case.arguments[1:3]
+    if (mixture[0].shape, mixture[1].shape) != (weights[1:].shape, means[1:].shape):
+        return []
+    same_mean = np.abs(means[:, None] - mixture[1]).max(axis=2) <= tolerance
+    same_weight = np.abs(weights[:, None] - mixture[0]) <= tolerance
+    for same in (same_mean, same_mean & same_weight):
+        gone = np.flatnonzero(~same.any(axis=1))
+        if len(gone) == 2:
+            return list(gone.tolist())
+    return []
 
 
 def _in_order_of(means: Array, expected: list[Array]) -> list[Array]:

@@ -1,97 +1,171 @@
 """Turns a function's verdicts into check results that a student can act on."""
 
 import re
-from pathlib import PurePosixPath
-from typing import Any
 
 import numpy as np
 
-from grader.judging.diagnose import diagnose
+from grader.judging.evidence import Evidence
 from grader.judging.failures import can_retry
-from grader.judging.judge import Judge, Verdict
-from grader.judging.key import Case, Check
-from grader.judging.quantity import number
+from grader.judging.judge import Judge
+from grader.judging.key import Check, KnownMistake
+from grader.judging.verdict import Verdict
 from grader.lab import functions as lab
 from grader.lab.compare import as_run
+from grader.lab.differences import describe, earnings
 from grader.lab.failures import failure_message
 from grader.lab.search.series import outline
+from grader.lab.shares import Share, share_of
+from grader.lab.snippets import snippet
 from grader.result import PRECEDENCE, CheckResult, Diagnosis, Measurement
 from grader.sandbox.program import Failure, Returned
 from grader.settings import Tolerances
 
+MAX_CASES_SHOWN_IN_FULL = 3
 REMOVED_FROM_NUMPY = re.compile(
     r"removed in (the )?NumPy 2|module 'numpy' has no attribute '(mat|float|int|bool|product|row_stack"
     r"|asscalar|alltrue|in1d|trapz|math)'"
 )
-NUMPY_2 = Diagnosis(
-    "It uses a name that NumPy has removed",
-    "",
-    "Older examples use names that NumPy 2 no longer has. The error message usually gives the replacement.",
+NUMPY_2 = KnownMistake(
+    "removed_numpy_name",
+    Diagnosis(
+        "It uses a name that NumPy has removed",
+        "",
+        "Older examples use names that NumPy 2 no longer has. The error usually gives the replacement.",
+    ),
+    {},
 )
 
 
 def check_results(
     judge: Judge, function: str, points: dict[str, float], tolerances: Tolerances
 ) -> list[CheckResult]:
-    verdicts = judge.verdicts[function]
-    evidence = judge.diagnostic_verdicts(function)
-    named = diagnose(evidence, judge.key.mistakes[function], judge.rules) if evidence else {}
+    """Statuses and points rest on the judge's verdicts. What is shown comes from public inputs."""
+    evidence = Evidence(judge, function)
+    named = evidence.mistakes()
     results = []
-    for check in (check for check in judge.key.checks if check.function == function):
-        own = [verdict for verdict in verdicts if verdict.case.check == check.id]
-        result = _result(judge, check, own, points[check.id.partition(".")[2]], tolerances)
-        if check.id in named and result.status == "failed":
-            result.mistake, result.diagnosis = named[check.id].id, named[check.id].diagnosis
-        elif result.status == "failed" and REMOVED_FROM_NUMPY.search(result.message):
-            result.mistake, result.diagnosis = "removed_numpy_name", NUMPY_2
-        if result.diagnosis:
-            result.message = f"{result.diagnosis.name}. {result.message}"
-        results.append(result)
+    for check in judge.key.checks:
+        if check.function == function:
+            result = _result(judge, evidence, check, points[check.id.partition(".")[2]], tolerances)
+            if result.status == "failed":
+                _name(result, named.get(check.id, []))
+            results.append(result)
     return results
 
 
+def _name(result: CheckResult, mistakes: list[KnownMistake]) -> None:
+    if not mistakes and REMOVED_FROM_NUMPY.search(result.message):
+        mistakes = [NUMPY_2]
+    if not mistakes:
+        return
+    result.mistake, result.mistakes = mistakes[0].id, [mistake.id for mistake in mistakes]
+    each = [mistake.diagnosis for mistake in mistakes]
+    # A step of the handout is cited only where there is no equation to cite.
+    equations = sorted(
+        {number for one in each for number in re.findall(r"\(\d+\)", one.equation)}, key=_value
+    )
+    result.diagnosis = Diagnosis(
+        ". ".join(one.name for one in each),
+        ", ".join(equations) or each[0].equation,
+        " ".join(one.hint for one in each),
+    )
+    result.message = f"{result.diagnosis.name}. {result.message}"
+
+
+def _value(equation: str) -> int:
+    return int(equation.strip("()"))
+
+
 def _result(
-    judge: Judge, check: Check, verdicts: list[Verdict], points: float, tolerances: Tolerances
+    judge: Judge, evidence: Evidence, check: Check, points: float, tolerances: Tolerances
 ) -> CheckResult:
     function = check.function
+    verdicts = [verdict for verdict in judge.verdicts[function] if verdict.case.check == check.id]
     status = min((verdict.status for verdict in verdicts), key=PRECEDENCE.index)
     alike = [verdict for verdict in verdicts if verdict.status == status]
-    handout = [verdict for verdict in verdicts if verdict.case.label]
-    smallest = min(alike, key=lambda verdict: lab.work(function, verdict.case.arguments))
-    shown = (
-        handout if status == "passed" and handout else [smallest, *(v for v in handout if v is not smallest)]
-    )
     result = CheckResult(check.id, function, check.title, status, points, "", tested=check.tested)
-    result.measurements = [row for verdict in shown for row in _measurements(tolerances, verdict, len(shown))]
-    if status == "passed":
-        result.message = f"Agrees with the key on {len(verdicts)} input{'s' * (len(verdicts) > 1)}."
-        return result
-
     below = " and ".join(judge.at_fault(function))
-    if status == "carried":
+    example = None
+    if status == "passed":
+        inputs = "1 input" if len(verdicts) == 1 else f"{len(verdicts)} inputs"
+        result.message = f"Agrees with the key on {inputs}."
+    elif status == "carried":
         result.message = (
-            f"Its own logic is right. The numbers differ because of {below}, which is charged there."
+            f"Its own logic is right. It goes wrong only through {below}, which is charged there."
         )
     elif status == "blocked":
         result.message = f"It cannot be judged until {below} works."
     else:
-        result.message = _what_happened(function, smallest)
-        definition = judge.student.program.outline.functions.get(function)
-        places = [(definition.files[0], definition.line)] if definition else []
-        if isinstance(smallest.outcome, Failure):
-            result.can_retry = status == "review" and can_retry(smallest.outcome)
-            places = [frame[:2] for frame in smallest.outcome.frames] or places
-        elif smallest.problem:
-            result.structure = outline(smallest.outcome.value)
-        result.locations = [judge.submission.locate(*place) for place in dict.fromkeys(places)]
-        if definition and not definition.is_stub and len(definition.files) == 1:
-            result.snippet = _snippet(smallest.case, definition.files[0], judge.student.form(function))
+        example = next(evidence.examples(alike), None)
+        _explain_trouble(result, judge, alike, example)
+    result.measurements = _table(judge, verdicts, example, tolerances)
     return result
+
+
+def _explain_trouble(
+    result: CheckResult, judge: Judge, verdicts: list[Verdict], example: Verdict | None
+) -> None:
+    function, first = result.subject, verdicts[0]
+    share = share_of(result.id, judge.verdicts[function]) if result.status == "failed" else Share(0, {})
+    result.points = round(result.max_points * share.fraction, 2)
+    if first.doubt and judge.student.changed_arguments and not judge.at_fault(function, "review"):
+        result.suggested = result.max_points
+    result.can_retry = result.status == "review" and any(
+        isinstance(verdict.outcome, Failure) and can_retry(verdict.outcome) for verdict in verdicts
+    )
+    definition = judge.student.program.outline.functions.get(function)
+    places = [(definition.files[0], definition.line)] if definition else []
+    if not example:
+        result.message = _only_in_private(first)
+    else:
+        result.message = _what_happened(judge, example, share)
+        if isinstance(example.outcome, Failure):
+            places = [(frame.file, frame.line) for frame in example.outcome.frames] or places
+        elif example.problem:
+            result.structure = outline(example.outcome.value)
+        if definition and not definition.is_stub and len(definition.files) == 1:
+            result.snippet = snippet(example.case, definition.files[0], judge.student, judge.submission)
+    if result.points:
+        result.message += f" {earnings(share)}"
+    result.locations = [judge.submission.locate(*place) for place in dict.fromkeys(places)]
+
+
+def _what_happened(judge: Judge, verdict: Verdict, share: Share) -> str:
+    case, outcome = verdict.case, verdict.outcome
+    if isinstance(outcome, Returned):
+        return f"{case.function} on {case}: {verdict.doubt or verdict.problem or describe(verdict, share)}"
+    message = failure_message(case.function, outcome, "an earlier input" if outcome.is_earlier else str(case))
+    if outcome.message == "AssertionError" and outcome.frames:
+        place = outcome.frames[-1]
+        message += f", from your own check `{judge.submission.locate(place.file, place.line).code}`."
+    return f"{message} {verdict.doubt}".strip()
+
+
+def _only_in_private(verdict: Verdict) -> str:
+    """The sizes are the same for every seed, so they give nothing away."""
+    trouble = "gave no result" if isinstance(verdict.outcome, Failure) else "did not agree with the key"
+    return (
+        f"{verdict.case.function} {trouble} on one of the marking inputs ({verdict.case}), which are not "
+        f"shown. The public input of that size does not bring this out. {verdict.doubt}"
+    ).strip()
+
+
+def _table(
+    judge: Judge, verdicts: list[Verdict], example: Verdict | None, tolerances: Tolerances
+) -> list[Measurement]:
+    """The example of what went wrong, and the handout's own inputs."""
+    shown = [example] if example else []
+    shown += [v for v in verdicts if v.case.label and not (example and example.case.label == v.case.label)]
+    if not shown and judge.key.is_private:
+        return [row for verdict in verdicts for row in _step7_numbers(tolerances, verdict)]
+    shown = shown or [
+        min(verdicts, key=lambda verdict: lab.work(verdict.case.function, verdict.case.arguments))
+    ]
+    return [row for verdict in shown for row in _measurements(tolerances, verdict, len(shown))]
 
 
 def _measurements(tolerances: Tolerances, verdict: Verdict, cases_shown: int) -> list[Measurement]:
     case, quantities = verdict.case, verdict.quantities
-    if cases_shown > 3 and case.label:
+    if cases_shown > MAX_CASES_SHOWN_IN_FULL and case.label:
         quantities = [quantity for quantity in quantities if quantity.label == "history"]
     rows = _step7_numbers(tolerances, verdict) + [quantity.measurement() for quantity in quantities]
     if case.function == "run_em" and case.is_long and quantities and quantities[-1].got.size:
@@ -99,7 +173,7 @@ def _measurements(tolerances: Tolerances, verdict: Verdict, cases_shown: int) ->
         got, expected = -history.got[-1], -history.expected[-1]
         close = bool(abs(got - expected) <= history.tolerance)
         cost = Measurement("final cost", f"{got:.3f}", f"{expected:.3f}", f"± {history.tolerance:g}", close)
-        rows = [cost, *(rows[:-1] if history.agrees or cases_shown > 3 else rows)]
+        rows = [cost, *(rows[:-1] if history.agrees or cases_shown > MAX_CASES_SHOWN_IN_FULL else rows)]
     for row in rows:
         row.case = str(case)
     return rows
@@ -111,7 +185,9 @@ def _step7_numbers(tolerances: Tolerances, verdict: Verdict) -> list[Measurement
         return []
 
     def at_most(label: str, value: float, bound: float) -> Measurement:
-        return Measurement(label, f"{value:.3g}", "0", f"up to {bound:g}", bool(value <= bound))
+        return Measurement(
+            label, f"{value:.3g}", "0", f"up to {bound:g}", bool(value <= bound), str(verdict.case)
+        )
 
     first = verdict.quantities[0].got
     if verdict.case.check == "e_step.rows_sum_to_one" and first.ndim == 2:
@@ -126,38 +202,3 @@ def _step7_numbers(tolerances: Tolerances, verdict: Verdict) -> list[Measurement
             rows.append(at_most("largest drift from the true parameters", drift, 0.5))
         return rows
     return []
-
-
-def _what_happened(function: str, verdict: Verdict) -> str:
-    if isinstance(verdict.outcome, Failure):
-        return failure_message(
-            function, verdict.outcome, "an earlier input" if verdict.outcome.is_earlier else str(verdict.case)
-        )
-    problem = verdict.problem or next(q for q in verdict.quantities if not q.agrees).difference()
-    return f"{function} on {verdict.case}: {problem}"
-
-
-def _snippet(case: Case, file: str, form: str) -> str:
-    path, names = PurePosixPath(file), lab.ARGUMENTS[case.function]
-    module = path.parent.name if path.stem == "__init__" else path.stem
-    importable = path.suffix == ".py" and module.isidentifier()
-    lines = ["import numpy as np" if form == "numpy" else "import torch"]
-    lines.append(
-        f"from {module} import {case.function}" if importable else "# Paste this below your functions."
-    )
-    array = "np.array({})" if form == "numpy" else f"torch.tensor({{}}, dtype=torch.{form})"
-    for name, value in zip(names, case.arguments, strict=True):
-        lines.append(f"{name} = {array.format(value.tolist()) if isinstance(value, np.ndarray) else value}")
-    lines.append(f"print({case.function}({', '.join(names)}))")
-    expected = case.expected
-    if case.function == "estimate_order":
-        lines.append(f"# expected MDL by order: {_rounded(expected[0])}")
-    else:
-        lines.append(f"# expected: {_rounded(expected)}"[:2000])
-    return "\n".join(lines)
-
-
-def _rounded(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {_rounded(item)}" for key, item in value.items()) + "}"
-    return number(value) if isinstance(value, float) else "[" + ", ".join(map(_rounded, value)) + "]"

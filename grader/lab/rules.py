@@ -7,15 +7,15 @@ from typing import Any
 from grader.judging.key import Case
 from grader.judging.quantity import Quantity
 from grader.judging.rules import Call, Way
-from grader.lab.compare import compare
+from grader.lab import stand_ins
+from grader.lab.compare import PAIR, TINY_VARIANCE_CHECKS, compare
 from grader.lab.compose import Composer
-from grader.lab.functions import ARGUMENTS, BUILT_ON, sizes_of, work
+from grader.lab.functions import ARGUMENTS, BUILT_ON, MIXTURE, sizes_of, work
 from grader.sandbox.program import Returned
 from grader.settings import Tolerances
 
 # The checks with unusual inputs, by the end of their ids.
 FAR_CHECKS = ("far_points", "rows_sum_to_one")
-TINY_VARIANCE_CHECKS = ("ridge", "single_point")
 EDGE_CHECKS = (*FAR_CHECKS, *TINY_VARIANCE_CHECKS, "dimensions", "two_routes")
 RESULT_BYTES_PER_WORK = 64
 
@@ -23,8 +23,14 @@ RESULT_BYTES_PER_WORK = 64
 class LabRules:
     arguments: Mapping[str, tuple[str, ...]] = ARGUMENTS
     built_on: Mapping[str, tuple[str, ...]] = BUILT_ON
-    stand_ins = Path(__file__).with_name("stand_ins.py").read_text("utf-8")
-    always_stood_in = BUILT_ON["run_em"]
+    outputs: Mapping[str, tuple[str, ...]] = {
+        "m_step": MIXTURE,
+        "run_em": (*MIXTURE, "history"),
+        "merge_closest": (PAIR, *MIXTURE),
+    }
+    stand_ins = Path(stand_ins.__file__).read_text("utf-8")
+    steps: tuple[str, ...] = ("e_step", "m_step", "log_likelihood")
+    stood_in_for_naming: tuple[str, ...] = (*steps, "run_em", "merge_closest")
 
     def __init__(self, tolerances: Tolerances) -> None:
         self.tolerances = tolerances
@@ -35,8 +41,15 @@ class LabRules:
     def ways(self, call: Call, case: Case) -> list[Way]:
         return Composer(call, case).ways()
 
-    def is_edge(self, case: Case) -> bool:
+    def stand_in(self, function: str, arguments: Sequence[Any]) -> Any:
+        return getattr(stand_ins, function)(*arguments)
+
+    @staticmethod
+    def is_edge(case: Case) -> bool:
         return case.check.endswith(EDGE_CHECKS)
+
+    def stands_alone(self, case: Case) -> bool:
+        return case.check == "merge_closest.merged_component"
 
     def could_affect(self, failing: Case, case: Case) -> bool:
         if failing.check.endswith(FAR_CHECKS):

@@ -1,8 +1,9 @@
 """Tame substitutes for a student's faulty functions. They are deliberately not EM.
 
-A fault can make the student's own functions useless as building blocks: NaN, a wrong shape, a constant.
+A fault can make the student's own functions useless as building blocks: a crash, NaN, a constant.
 With these in their place, the functions built on them can still show whether their logic is right.
-This file's text is run inside the sandbox.
+The steps are a kind of fuzzy c-means, so their "log likelihood" never falls, which a caller may assert.
+This file's text is also run inside the sandbox.
 """
 
 from typing import Any
@@ -10,29 +11,38 @@ from typing import Any
 import numpy as np
 
 
+def _spreads(Y: Any, means: Any) -> Any:
+    return 0.1 + ((Y[:, None] - means) ** 2).sum(axis=2)
+
+
+def _closeness(Y: Any, weights: Any, means: Any, covariances: Any) -> Any:
+    scales = covariances[:, 0, 0]
+    return weights / (_spreads(Y, means) / scales + scales)
+
+
 def e_step(Y: Any, weights: Any, means: Any, covariances: Any) -> Any:
-    distances = np.abs(Y[:, None] - means).sum(axis=2)
-    closeness = (1 + weights) / (1 + distances + covariances[:, 0, 0]) ** 3
+    closeness = _closeness(Y, weights, means, covariances)
     return closeness / closeness.sum(axis=1, keepdims=True)
 
 
 def m_step(Y: Any, P: Any) -> Any:
-    pull = P**3
-    weights = (P.mean(axis=0) + 1 / P.shape[1]) / 2
-    means = np.array([np.average(Y, axis=0, weights=column) for column in pull.T])
-    return weights, means, (1 + weights + pull.max(axis=0))[:, None, None] * np.eye(Y.shape[1])
+    pull = P**2
+    totals = pull.sum(axis=0)
+    centers = pull.T @ Y / totals[:, None]
+    scales = np.sqrt((pull * _spreads(Y, centers)).sum(axis=0) / totals)
+    sizes = np.sqrt(totals * scales)
+    return sizes / sizes.sum(), centers, scales[:, None, None] * np.eye(Y.shape[1])
 
 
 def log_likelihood(Y: Any, weights: Any, means: Any, covariances: Any) -> Any:
-    return -float(np.abs(Y[:, None] - means).sum(axis=2).min(axis=1).sum() + weights @ covariances[:, 0, 0])
+    return -float((1 / _closeness(Y, weights, means, covariances).sum(axis=1)).sum())
 
 
 def run_em(Y: Any, weights: Any, means: Any, covariances: Any, num_iterations: Any) -> Any:
-    history = [log_likelihood(Y, weights, means, covariances)]
-    for _ in range(int(num_iterations)):
-        means = 0.8 * means + 0.2 * Y[: len(means)]
-        history.append(log_likelihood(Y, weights, means, covariances))
-    return weights, means, covariances, history
+    states = [(weights, means, covariances)]
+    while len(states) <= num_iterations:
+        states.append(m_step(Y, e_step(Y, *states[-1])))
+    return (*states[-1], [log_likelihood(Y, *state) for state in states])
 
 
 def mdl(Y: Any, weights: Any, means: Any, covariances: Any) -> Any:

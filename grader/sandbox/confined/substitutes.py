@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import inspect
 from collections.abc import Iterator
 from typing import Any
 
@@ -22,26 +23,40 @@ def replaced(
     defined: dict[str, Any] = {}
     exec(source, defined)
 
-    def adapted(function: Any) -> Any:
-        def call(*arguments: Any, **keywords: Any) -> Any:
-            wanted = function.__code__.co_varnames[: function.__code__.co_argcount]
-            values = {**dict(zip(wanted, arguments)), **keywords}
-            return in_form(function(*(to_plain(values[name]) for name in wanted)), form)
-
-        return call
-
-    substitutes = {name: adapted(defined[name]) for name in names}
-    swaps = [
-        (vars(module), alias, name)
-        for module in loader.modules.values()
-        for alias, value in vars(module).items()
-        for name in names
-        if name in functions and value is functions[name]
-    ]
+    substitutes = {name: _adapted(defined[name], functions.get(name), form) for name in names}
+    current = {**functions, **substitutes}
+    swapped, added = [], []
+    for module in loader.modules.values():
+        namespace = vars(module)
+        for name in names:
+            if callable(functions.get(name)):
+                swapped += [
+                    (namespace, alias, name) for alias in namespace if namespace[alias] is functions[name]
+                ]
+        # A function that is missing has no place to take, and an import of it brings in no others either.
+        added += [
+            (namespace, name, name) for name in current if callable(current[name]) and name not in namespace
+        ]
     try:
-        for namespace, alias, name in swaps:
-            namespace[alias] = substitutes[name]
-        yield {**functions, **substitutes}
+        for namespace, alias, name in swapped + added:
+            namespace[alias] = current[name]
+        yield current
     finally:
-        for namespace, alias, name in swaps:
+        for namespace, alias, name in swapped:
             namespace[alias] = functions[name]
+        for namespace, alias, _ in added:
+            namespace.pop(alias, None)
+
+
+def _adapted(stand_in: Any, original: Any, form: str) -> Any:
+    """Takes arguments under the student's names for them, and returns the student's type of array."""
+    count = stand_in.__code__.co_argcount
+    names = list(inspect.signature(original).parameters) if inspect.isfunction(original) else []
+    if len(names) < count:
+        names = list(inspect.signature(stand_in).parameters)
+
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        values = {**dict(zip(names, arguments)), **keywords}
+        return in_form(stand_in(*(to_plain(values[name]) for name in names[:count])), form)
+
+    return call

@@ -1,0 +1,78 @@
+"""What a function does on the public inputs, which is all that a report may show or name a mistake by.
+
+Student code could put a private input in its result or its error, or keep it for a later call. So the
+public inputs are run again in a process that has met no private one.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from grader.judging.diagnose import Observation, diagnose
+from grader.judging.judge import Judge
+from grader.judging.key import Case, Catalogue, KnownMistake
+from grader.judging.student import COSTLY_FAILURES
+from grader.judging.verdict import Verdict, verdict_on
+from grader.sandbox.program import Failure
+
+
+class Evidence:
+    def __init__(self, judge: Judge, function: str) -> None:
+        self._judge, self._function = judge, function
+        self._twins = dict(zip(judge.key.cases(function), judge.key.public_cases(function), strict=True))
+        self._seen = {} if judge.key.is_private else {v.case: v for v in judge.verdicts[function]}
+
+    def mistakes(self) -> dict[str, list[KnownMistake]]:
+        """The known mistakes behind each check. Ask this first: a mistake may depend on the calls' order."""
+        judge, rules = self._judge, self._judge.rules
+        drawn = [verdict for verdict in judge.verdicts[self._function] if not verdict.case.label]
+        failed = [verdict for verdict in drawn if verdict.status == "failed"]
+        if not failed or any(isinstance(v.outcome, Failure) and v.outcome.kind != "error" for v in failed):
+            return {}
+        catalogue = judge.key.mistakes[self._function]
+        if any(judge.suspects(verdict.case) for verdict in failed if not rules.is_edge(verdict.case)):
+            return self._mistakes_on_stand_ins(catalogue)
+        if judge.key.is_private and self._function in judge.keeps_state:
+            judge.student.program.start_afresh()
+        verdicts = [self._on(self._twins[v.case]) for v in drawn if v.status in ("passed", "failed")]
+        return diagnose(self._observed(verdicts), catalogue.singles, lambda: catalogue.pairs, rules)
+
+    def _mistakes_on_stand_ins(self, catalogue: Catalogue) -> dict[str, list[KnownMistake]]:
+        rules = self._judge.rules
+        stand_ins = set(rules.stood_in_for_naming).intersection(rules.built_on[self._function])
+        cases, singles = catalogue.on_stand_ins
+        verdicts = [self._run(case, stand_ins) for case in cases]
+        return diagnose(self._observed(verdicts), singles, list, rules)
+
+    def _observed(self, verdicts: list[Verdict]) -> list[Observation]:
+        return [
+            Observation(verdict, self._judge.is_own_check(verdict.outcome))
+            for verdict in verdicts
+            if verdict.status in ("passed", "failed")
+        ]
+
+    def examples(self, verdicts: list[Verdict]) -> Iterator[Verdict]:
+        """The same trouble as in these verdicts of one check, on a public input, the smallest first."""
+        judge, first = self._judge, verdicts[0]
+        cases = [verdict.case for verdict in verdicts]
+        if not judge.suspects(first.case):
+            cases = [case for case in self._twins if case.check == first.case.check]
+        by_case = {verdict.case: verdict for verdict in verdicts}
+        for case in sorted(cases, key=lambda case: judge.rules.work(case.function, case.arguments)):
+            twin, judged = self._twins[case], by_case.get(case)
+            if not judge.key.is_private:
+                yield from [judged] if judged else []
+            elif judged and isinstance(judged.outcome, Failure) and judged.outcome.kind in COSTLY_FAILURES:
+                yield Verdict(twin, judged.outcome, judged.status)
+            elif (again := self._on(twin)).status != "passed":
+                yield replace(again, doubt=first.doubt)
+
+    def _on(self, case: Case) -> Verdict:
+        if case not in self._seen:
+            self._seen[case] = self._run(case)
+        return self._seen[case]
+
+    def _run(self, case: Case, stand_ins: Collection[str] = ()) -> Verdict:
+        student = self._judge.student
+        student.forget_private_inputs()
+        outcome = student.call(case.function, case.arguments, stand_ins)
+        return verdict_on(case, outcome, case.expected, self._judge.rules)

@@ -1,0 +1,109 @@
+"""What a failed check still earns: the share of each output that is right, or all but right."""
+
+from enum import Enum
+from typing import NamedTuple
+
+import numpy as np
+
+from grader.judging.quantity import Quantity
+from grader.judging.verdict import Verdict
+from grader.lab.compare import PAIR
+from grader.lab.functions import sizes_of
+from grader.lab.rules import LabRules
+
+MIXTURE_SHARES = {"weights": 0.25, "means": 0.25, "covariances": 0.5}
+SHARES = {  # by check, or else by function
+    "m_step": MIXTURE_SHARES,
+    "m_step.ridge": {},
+    "m_step.single_point": {"covariances": 1.0},
+    "run_em": {"weights": 0.2, "means": 0.2, "covariances": 0.3, "history": 0.3},
+    "merge_closest": {PAIR: 0.6, "weights": 0.1, "means": 0.1, "covariances": 0.2},
+    "merge_closest.merged_component": MIXTURE_SHARES,
+}
+SLIP = 0.025  # of the expected array's largest entry
+LAB_SIZE = 500  # samples
+
+
+class Standing(Enum):
+    """Each value is the part of its share that an output earns."""
+
+    RIGHT = 1.0
+    SLIP = 0.9
+    WRONG = 0.0
+
+
+class Share(NamedTuple):
+    fraction: float
+    standings: dict[str, Standing]  # by output
+
+    def outputs(self, standing: Standing) -> list[str]:
+        return [name for name, own in self.standings.items() if own is standing]
+
+
+def share_of(check: str, verdicts: list[Verdict]) -> Share:
+    """`verdicts` are all of the function's. An output that is wrong on any ordinary input earns nothing
+    anywhere, since a constant can be right by chance on one."""
+    shares = SHARES.get(check, SHARES.get(verdicts[0].case.function, {}))
+    judged = [verdict for verdict in verdicts if verdict.own_quantities is not None]
+    ordinary = [verdict for verdict in judged if not LabRules.is_edge(verdict.case)]
+    own = [verdict for verdict in judged if verdict.case.check == check]
+    if not own or all(verdict.case.label for verdict in ordinary):
+        return Share(0, {})
+    standings = {}
+    for output in shares:
+        is_slight = _hardly_matters(output, ordinary)
+        overall = [_standing(output, verdict, is_slight) for verdict in ordinary]
+        here = [_standing(output, verdict, is_slight) for verdict in own]
+        if Standing.WRONG in overall:
+            here.append(Standing.WRONG)
+        standings[output] = min(here, key=lambda standing: standing.value)
+    if all(standing is Standing.RIGHT for standing in standings.values()):
+        return Share(0, {})  # the fault is not of a kind that can be laid to one output
+    return Share(sum(shares[output] * standings[output].value for output in shares), standings)
+
+
+def _standing(output: str, verdict: Verdict, is_slight: bool) -> Standing:
+    quantity = _quantity(output, verdict)
+    if output == PAIR and sizes_of(verdict.case).M == 2:
+        return Standing.RIGHT  # there is no other to choose
+    if not quantity:
+        return Standing.WRONG
+    if quantity.agrees:
+        return Standing.RIGHT
+    if _is_close(quantity) or (is_slight and _is_usable(quantity)):
+        return Standing.SLIP
+    return Standing.WRONG
+
+
+def _hardly_matters(output: str, ordinary: list[Verdict]) -> bool:
+    """Small inputs magnify a fault such as dividing by the count less one. The lab's own size decides."""
+    found = [(verdict.case, _quantity(output, verdict)) for verdict in ordinary]
+    at_lab_size = [quantity for case, quantity in found if sizes_of(case).N == LAB_SIZE]
+    # The handout's answers can be memorised, so a drawn input has to bear this out.
+    drawn = [quantity for case, quantity in found if not case.label and sizes_of(case).M > 1]
+    is_visible = any(quantity and not _is_within(quantity, 1e-5) for quantity in at_lab_size)
+    return is_visible and all(map(_is_close, at_lab_size)) and any(map(_is_close, drawn))
+
+
+def _quantity(output: str, verdict: Verdict) -> Quantity | None:
+    """None if it is missing, or if the verdict found fault with something that is no output's value."""
+    quantities = verdict.own_quantities or []
+    outputs = LabRules.outputs[verdict.case.function]
+    if any(quantity.label not in outputs for quantity in quantities):
+        return None
+    return next((quantity for quantity in quantities if quantity.label == output), None)
+
+
+def _is_close(quantity: Quantity | None) -> bool:
+    """A history hardly changes from one iteration to the next, so being near proves nothing there."""
+    if not quantity or quantity.label in ("history", PAIR):
+        return False
+    return _is_within(quantity, SLIP)
+
+
+def _is_within(quantity: Quantity, tolerance: float) -> bool:
+    return Quantity(quantity.label, quantity.got, quantity.expected, tolerance).agrees
+
+
+def _is_usable(quantity: Quantity) -> bool:
+    return quantity.got.shape == quantity.expected.shape and bool(np.isfinite(quantity.got).all())

@@ -1,0 +1,160 @@
+"""Computes what the known mistakes return on the public inputs, alone and in pairs."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import combinations, islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from grader.judging.key import Case
+from grader.lab import stand_ins
+from grader.lab.functions import BUILT_ON, FUNCTIONS, sizes_of, work
+from grader.lab.rules import LabRules
+from grader.sandbox.confined import wire
+from reference.lab6 import Array
+from reference.mistakes import SOLUTION, Variant, catalogue, with_both
+from reference.variants import Function, Linker
+
+CLEARLY = 1e-3  # a relative difference
+CHECKS_ON_STAND_INS = ("mdl.values", "mdl.dimensions", "run_em.iterations", "estimate_order.small_searches")
+
+
+class Pairing(NamedTuple):
+    """Every pair is built on a first run, so these trade time for reach."""
+
+    # Of each mistake, how many go with another's first variant. One fewer go with its second, and so on.
+    variants: int
+    # On how many inputs each of the two must show. One number, or a choice among three pairs of
+    # components, can agree by chance, where a whole array cannot.
+    probes: int
+
+
+PAIRING = {
+    "e_step": Pairing(variants=2, probes=1),
+    "m_step": Pairing(variants=3, probes=1),
+    "log_likelihood": Pairing(variants=2, probes=2),
+    "run_em": Pairing(variants=2, probes=1),
+    "mdl": Pairing(variants=5, probes=9),
+    "merge_closest": Pairing(variants=2, probes=5),
+    "estimate_order": Pairing(variants=2, probes=1),
+}
+
+
+class Single(NamedTuple):
+    variant: Variant
+    outputs: list[Any]  # for each case; None stands for any wrong answer
+
+
+def build_mistakes(checks: list[dict[str, Any]]) -> dict[str, dict[str, bytes]]:
+    """Each function's tables are encoded apart, so that only those that a fault calls for are read."""
+    drawn = [Case(check["id"], **case) for check in checks for case in check["cases"] if not case["label"]]
+    variants = [variant for mistake in catalogue() for variant in mistake.variants()]
+    linker = Linker({})
+    on_stand_ins = Linker({name: getattr(stand_ins, name) for name in LabRules.stood_in_for_naming})
+    known = {}
+    with np.errstate(all="ignore"):
+        for function in FUNCTIONS:
+            cases = [case for case in drawn if case.function == function]
+            own = [variant for variant in variants if function in variant.mistake.functions]
+            singles = [Single(variant, _outputs(linker, variant, cases)) for variant in own]
+            tables: dict[str, Any] = {
+                "wordings": [[v.mistake.id, v.mistake.name, v.mistake.equation, v.mistake.hint] for v in own],
+                "singles": [single.outputs for single in singles],
+                "pairs": list(_pairs(linker, singles, cases)),
+            }
+            if BUILT_ON[function]:
+                tables["on_stand_ins"] = _on_stand_ins(on_stand_ins, own, cases)
+            known[function] = {name: wire.encode(table) for name, table in tables.items()}
+    return known
+
+
+def _outputs(linker: Linker, variant: Variant, cases: list[Case]) -> list[Any]:
+    """In the order in which a student's code meets the cases, since a mistake may keep state."""
+    mistake = variant.mistake
+    if not mistake.edit:
+        return [c.expected if eval(mistake.only_when, sizes_of(c)._asdict()) else None for c in cases]
+    function = linker.function(variant.source(), cases[0].function)
+    return [output_of(function, case) for case in cases]
+
+
+def output_of(function: Function, case: Case) -> Any:
+    with suppress(ValueError, IndexError, TypeError, NameError):
+        return function(*case.arguments)
+    return None
+
+
+def _on_stand_ins(linker: Linker, variants: list[Variant], cases: list[Case]) -> dict[str, Any]:
+    """For naming a caller's mistake when the functions below it have faults of their own."""
+    solution = linker.function(SOLUTION, cases[0].function)
+    numbers = [number for number, case in enumerate(cases) if case.check in CHECKS_ON_STAND_INS]
+    chosen = [cases[number] for number in numbers]
+    return {
+        "cases": numbers,
+        "expected": [output_of(solution, case) for case in chosen],
+        "singles": [[n, _outputs(linker, v, chosen)] for n, v in enumerate(variants) if v.mistake.edit],
+    }
+
+
+def _pairs(linker: Linker, singles: list[Single], cases: list[Case]) -> Iterator[list[Any]]:
+    """Rows of two singles' numbers, and of what the pair returns by the number of the case."""
+    probes = {number: _probes(single, cases) for number, single in enumerate(singles)}
+    for first, second in combinations([number for number in probes if probes[number]], 2):
+        one, other = singles[first].variant, singles[second].variant
+        is_likely = _rank(one) + _rank(other) < PAIRING[cases[0].function].variants
+        source = with_both(one, other) if is_likely and one.mistake is not other.mistake else None
+        if source:
+            both = linker.function(source, cases[0].function)
+            outputs = {n: output_of(both, cases[n]) for n in sorted({*probes[first], *probes[second]})}
+            if all(output is not None for output in outputs.values()):
+                yield [first, second, outputs]
+
+
+def _rank(variant: Variant) -> int:
+    return variant.mistake.each.index(variant.choice)
+
+
+def _probes(single: Single, cases: list[Case]) -> list[int]:
+    """The cases on which to know its pairs. A mistake that gives NaN is named without them."""
+    if not single.variant.mistake.edit:
+        return []
+    numbers = list(islice(_cases_that_show(single, cases), PAIRING[cases[0].function].probes))
+    if not numbers or not all(np.isfinite(array).all() for array in _arrays(single.outputs[numbers[0]])):
+        return []
+    match cases[numbers[0]].check:
+        case "m_step.ridge":  # only the single point tells some of the ridge's mistakes apart
+            return numbers + [n for n, case in enumerate(cases) if case.check == "m_step.single_point"]
+        case "merge_closest.merged_component":  # no choice is involved
+            return numbers[:1]
+    return numbers
+
+
+def _cases_that_show(single: Single, cases: list[Case]) -> Iterator[int]:
+    """Ordinary and small inputs come first, except that a single component hides too much."""
+
+    def preference(number: int) -> tuple[bool, bool, int]:
+        case = cases[number]
+        return LabRules.is_edge(case), sizes_of(case).M == 1, work(case.function, case.arguments)
+
+    for number in sorted(range(len(cases)), key=preference):
+        output = single.outputs[number]
+        if output is not None and differ(output, cases[number].expected):
+            yield number
+
+
+def _arrays(value: Any) -> list[Array]:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        return [array for item in value for array in _arrays(item)]
+    return [np.asarray(value)]
+
+
+def differ(output: Any, other: Any) -> bool:
+    if output is None or other is None:
+        return output is not other
+    arrays, others = _arrays(output), _arrays(other)
+    if [array.shape for array in arrays] != [array.shape for array in others]:
+        return True
+    pairs = zip(arrays, others, strict=True)
+    return not all(np.abs(one - two).max() <= CLEARLY * np.abs(two).max() for one, two in pairs)
