@@ -5,6 +5,7 @@ from pathlib import Path
 
 from grader.batch.executors import Options, grade_all
 from grader.intake.submission import Submission
+from grader.lab.functions import FUNCTIONS
 from grader.result import Result, Status
 from grader.settings import load_settings
 
@@ -20,6 +21,12 @@ def functions_with(result: Result, status: Status) -> list[str]:
     return sorted(
         {check.subject for check in result.with_status(status) if "." not in check.subject} - {"data"}
     )
+
+
+def code_cost(result: Result) -> float:
+    """The points that the seven functions lost."""
+    checks = [check for check in result.checks if check.subject in FUNCTIONS]
+    return round(sum(check.max_points - check.points for check in checks), 2)
 
 
 def mistakes_named(result: Result) -> list[str]:

@@ -8,6 +8,7 @@ import sys
 import numpy as np
 import pytest
 
+from benchmarks.harness import code_cost, mistakes_named
 from grader.answers import public_key
 from grader.grade import grade
 from grader.intake.submission import Submission
@@ -18,6 +19,7 @@ from reference.mistakes import SOLUTION
 from tests.conftest import ROOT, by_id, edited, subjects, with_prelude
 
 CATALOGUE = [mistake for mistake in mistakes.catalogue() if mistake.edit]
+MANUAL = (ROOT / "docs" / "checks.md").read_text("utf-8")
 HALF_DROPPED = ("-0.5 * mahalanobis", "-mahalanobis")
 
 
@@ -38,11 +40,24 @@ def test_the_handouts_checks_show_their_numbers(graded):
 
 
 @pytest.mark.parametrize("mistake", CATALOGUE, ids=lambda mistake: mistake.id)
-def test_each_known_mistake_is_caught_charged_once_and_named(graded, mistake):
-    result = graded(next(mistake.sources()))
+def test_each_known_mistake_is_caught_named_and_costs_what_the_manual_says(graded, mistake):
+    result = graded({"lab6.py": next(mistake.sources())})
     assert subjects(result, "failed") and subjects(result, "failed") <= set(mistake.functions)
-    assert {check.mistake for check in result.checks} - {None} == {mistake.id}
-    assert not result.with_status("blocked", "review")
+    assert mistakes_named(result) == [mistake.id]
+    assert not subjects(result, "blocked") | subjects(result, "review")
+    least, most = cost_band(mistake)
+    assert least <= code_cost(result) <= most
+
+
+def cost_band(mistake):
+    """The row of the manual's table that lists it, or else the row for its functions' other mistakes."""
+    rows = re.findall(r"^\| ([\d.]+)(?: to ([\d.]+))? \|(.*)\|$", MANUAL, re.MULTILINE)
+    rest = "any other in " + " and ".join(f"`{function}`" for function in mistake.functions[:2])
+    listed = [row for row in rows if f"`{mistake.id}`" in row[2]] or [
+        r for r in rows if f"{rest} |" in r[2] + "|"
+    ]
+    ((least, most, _),) = listed
+    return float(least), float(most or least)
 
 
 def test_hints_give_no_code():
@@ -80,7 +95,7 @@ def test_two_mistakes_are_both_charged_and_named(graded):
         )
     )
     assert subjects(result, "failed") == {"e_step", "log_likelihood", "m_step", "run_em"}
-    assert {"exponent_not_halved", "no_ridge"} <= {check.mistake for check in result.checks}
+    assert mistakes_named(result) == ["exponent_not_halved", "extra_iteration", "no_ridge"]
     assert subjects(result, "carried") == {"mdl", "estimate_order"}
 
 
@@ -101,14 +116,14 @@ def test_right_code_that_trips_on_a_faulty_functions_result_is_carried(graded):
     assert (subjects(result, "failed"), subjects(result, "blocked")) == ({"run_em"}, set())
 
 
-def test_a_crash_shows_the_students_line_and_blocks_only_what_is_built_on_it(graded):
+def test_a_crash_shows_the_students_line_and_costs_only_its_own_function(graded):
     result = graded(edited("    counts = P.sum(axis=0)", "    counts = np.mat(P).sum(axis=0)"))
     check = by_id(result)["m_step.values"]
     assert (check.mistake, check.locations[-1].code) == (
         "removed_numpy_name",
         "counts = np.mat(P).sum(axis=0)",
     )
-    assert subjects(result, "blocked") == {"run_em", "estimate_order"}
+    assert subjects(result, "carried") == {"run_em", "estimate_order"}
     assert "m_step" in by_id(result)["run_em.step8"].message
     assert subjects(result, "passed") == {"e_step", "log_likelihood", "mdl", "merge_closest"}
 
@@ -192,5 +207,4 @@ def test_one_function_can_be_checked_alone(graded):
 
 
 def test_every_check_is_in_the_manual(key):
-    manual = (ROOT / "docs" / "checks.md").read_text("utf-8")
-    assert [check.id for check in key.checks if f"`{check.id}`" not in manual] == []
+    assert [check.id for check in key.checks if f"`{check.id}`" not in MANUAL] == []

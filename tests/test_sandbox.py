@@ -188,11 +188,11 @@ def test_a_misbehaving_function_fails_by_name_and_the_rest_are_graded(graded, co
     result = graded(with_prelude("merge_closest", code), IMPATIENT)
     message = by_id(result)["merge_closest.merged_component"].message
     assert words in message and "merge_closest" in message
-    assert (subjects(result, "failed"), subjects(result, "blocked")) == (
+    assert (subjects(result, "failed"), subjects(result, "carried")) == (
         {"merge_closest"},
         {"estimate_order"},
     )
-    assert result.score == 82
+    assert result.score == 91
 
 
 def test_an_endless_loop_is_shown_at_its_line(graded):

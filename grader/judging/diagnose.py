@@ -117,8 +117,9 @@ class _Diagnosis:
         if not 0 < len(broken) < len(self.verdicts):
             return None
         wrong = {spot.case for spot in self.wrong}
+        telling = broken.intersection(self.ordinary) or broken  # an edge may look at only one output
         is_right_otherwise = broken >= left | wrong.intersection(self.ordinary)
-        if broken != self.crashed and not (is_right_otherwise and broken <= wrong):
+        if broken != self.crashed and not (is_right_otherwise and telling <= wrong):
             return None
         if any(self._affected(mistake, case) for case in self.verdicts if case not in broken):
             return None

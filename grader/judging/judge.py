@@ -168,7 +168,7 @@ class Judge:
         """It is wrong even on stand-ins, and not through a helper that it shares with a faulty function."""
         function, outcome = stood_in.case.function, stood_in.outcome
         calls = self.student.program.outline.functions[function].calls
-        if stood_in.status != "failed" or not set(suspects) <= set(calls):
+        if stood_in.status != "failed" or not set(suspects) <= set(calls) - self.keeps_state:
             return False
         if isinstance(outcome, Failure):
             return _was_raised_in(function, outcome) and not self.is_own_check(outcome)

@@ -103,12 +103,12 @@ class Quantity:
         if not expected.any():
             return f"That is {offset:+.4g} off."
         factor = float(np.vdot(got, expected) / np.vdot(expected, expected))
+        multiple = f"{factor_text(factor)} times the expected"
         if got.size == 1:
-            return f"That is {offset:+.4g} off, or {factor_text(factor)} times the expected value."
-        if self.is_explained_by(factor * expected):
-            return f"Every entry is {factor_text(factor)} times the expected one."
-        if self.is_explained_by(expected + offset):
-            return f"Every entry is off by {offset:.4g}."
+            return f"That is {offset:+.4g} off, or {multiple} value."
+        guesses = {f"{multiple} one": factor * expected, f"off by {offset:.4g}": expected + offset}
+        if fitting := [words for words, values in guesses.items() if self.is_explained_by(values)]:
+            return f"Every entry is {', or '.join(fitting)}."
         return "That is the largest difference."
 
     def is_explained_by(self, values: Array) -> bool:

@@ -46,8 +46,8 @@ def share_of(check: str, verdicts: list[Verdict]) -> Share:
     shares = SHARES.get(check, SHARES.get(verdicts[0].case.function, {}))
     judged = [verdict for verdict in verdicts if verdict.own_quantities is not None]
     ordinary = [verdict for verdict in judged if not LabRules.is_edge(verdict.case)]
-    own = [verdict for verdict in judged if verdict.case.check == check]
-    if not own or all(verdict.case.label for verdict in ordinary):
+    own = [verdict for verdict in judged if verdict.case.check == check] or ordinary
+    if all(verdict.case.label for verdict in ordinary):
         return Share(0, {})
     standings = {}
     for output in shares:

@@ -25,27 +25,41 @@ def replaced(
 
     substitutes = {name: _adapted(defined[name], functions.get(name), form) for name in names}
     current = {**functions, **substitutes}
-    swapped, added = [], []
-    for module in loader.modules.values():
-        namespace = vars(module)
-        for name in names:
-            if callable(functions.get(name)):
-                swapped += [
-                    (namespace, alias, name) for alias in namespace if namespace[alias] is functions[name]
-                ]
-        # A function that is missing has no place to take, and an import of it brings in no others either.
-        added += [
-            (namespace, name, name) for name in current if callable(current[name]) and name not in namespace
-        ]
-    try:
-        for namespace, alias, name in swapped + added:
+    originals = [(namespace, dict(namespace)) for namespace in _namespaces(functions, loader)]
+    changed = []
+    for namespace, before in originals:
+        for alias, name in _places(before, functions, current, names):
             namespace[alias] = current[name]
+            changed.append((namespace, before, alias))
+    try:
         yield current
     finally:
-        for namespace, alias, name in swapped:
-            namespace[alias] = functions[name]
-        for namespace, alias, _ in added:
-            namespace.pop(alias, None)
+        for namespace, before, alias in changed:
+            if alias in before:
+                namespace[alias] = before[alias]
+            else:
+                namespace.pop(alias, None)
+
+
+def _namespaces(functions: dict[str, Any], loader: Loader) -> list[dict[str, Any]]:
+    """A file that was imported under two names has two, and the loader knows only the later."""
+    found = [vars(module) for module in loader.modules.values()]
+    found += [function.__globals__ for function in functions.values() if inspect.isfunction(function)]
+    return list({id(namespace): namespace for namespace in found}.values())
+
+
+def _places(
+    namespace: dict[str, Any], functions: dict[str, Any], current: dict[str, Any], names: list[str]
+) -> Iterator[tuple[str, str]]:
+    """The names in a module that should refer to one of the current functions, and to which."""
+    for name in names:
+        for alias, value in namespace.items():
+            if callable(value) and (alias == name or value is functions.get(name)):
+                yield alias, name
+    # A missing function is bound nowhere, and nor is any other that was imported along with it.
+    for name, function in current.items():
+        if callable(function) and name not in namespace:
+            yield name, name
 
 
 def _adapted(stand_in: Any, original: Any, form: str) -> Any:

@@ -1,0 +1,122 @@
+"""What a fault costs: its own function's points at most, less the share of what is right."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.harness import code_cost, mistakes_named
+from grader.lab import stand_ins
+from grader.settings import load_settings
+from reference.draws import Draw
+from reference.mistakes import SOLUTION
+from tests.conftest import ROOT, by_id, edited, subjects, with_prelude
+
+DEFAULTS = load_settings()
+IMPATIENT = replace(DEFAULTS, limits=replace(DEFAULTS.limits, call_seconds=0.4))
+TYPO = ("np.exp(joint -", "np.exp(jiont -")
+RECORD = "        history.append(log_likelihood(Y, weights, means, covariances))\n"
+CALLERS = {"run_em", "estimate_order"}
+
+
+def without(function, source=SOLUTION):
+    return "\n\n\n".join(part for part in source.split("\n\n\n") if not part.startswith(f"def {function}("))
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        edited(*TYPO),
+        with_prelude("e_step", "while True: pass"),
+        with_prelude("e_step", "if len(args[0]) > 4:\n    while True: pass"),
+        without("e_step")
+        + "\n\ndef e_step(Y, weights, means, covariances):\n    raise NotImplementedError\n",
+        without("e_step"),
+        edited("joint - log_sum_exp(joint)[:, None])", "joint - log_sum_exp(joint)[:, None] +)"),
+        edited(*TYPO, RECORD, RECORD + "        assert history[-1] >= history[-2] - 1e-9\n"),
+        edited(
+            *TYPO,
+            RECORD,
+            "        history.append(log_sum_exp(log_joint(Y, weights, means, covariances)).sum())\n",
+        ),
+    ],
+    ids=["typo", "hang", "hang on some", "stub", "missing", "syntax", "asserts a rise", "own likelihood"],
+)
+def test_a_broken_e_step_costs_only_its_own_points(graded, source):
+    result = graded(source, IMPATIENT)
+    assert (subjects(result, "carried"), code_cost(result)) == (CALLERS, 12)
+
+
+def test_a_function_that_its_module_cannot_import_costs_only_its_own_points(graded):
+    head, tail = SOLUTION.split("def run_em(")
+    imports = "from steps import *\nfrom steps import e_step, m_step\n"
+    result = graded({"steps.py": without("e_step", head), "lab6.py": f"{imports}def run_em({tail}"})
+    assert (subjects(result, "carried"), code_cost(result)) == (CALLERS, 12)
+
+
+def test_a_caller_of_a_broken_function_answers_for_its_own_fault(graded):
+    negated = ("covariances, history\n", "covariances, [-value for value in history]\n")
+    alone, both = graded(edited(*negated)), graded(edited(*negated, *TYPO))
+    assert (subjects(both, "failed"), mistakes_named(both)) == ({"e_step", "run_em"}, ["cost_recorded"])
+    assert code_cost(both) == pytest.approx(12 + code_cost(alone))
+
+
+def test_a_fault_costs_the_same_when_it_is_made_in_place(graded):
+    line = "    centered = Y"
+    in_place = graded(edited(line, f"    covariance += 1e-2 * np.eye(p)\n{line}"))
+    on_a_copy = graded(edited(line, f"    covariance = covariance + 1e-2 * np.eye(p)\n{line}"))
+    assert subjects(in_place, "failed") == {"e_step", "log_likelihood"}
+    assert in_place.score == on_a_copy.score
+
+
+def test_a_right_step_that_spoils_its_callers_data_sends_the_caller_to_a_person(graded):
+    result = graded(
+        edited(
+            "    return weights, means, covariances\n", "    Y += 1\n    return weights, means, covariances\n"
+        )
+    )
+    check = by_id(result)["run_em.iterations"]
+    assert (check.status, check.suggested, subjects(result, "failed")) == ("review", 4, set())
+    assert "m_step changes its arguments" in check.message
+
+
+def test_right_outputs_earn_their_share_and_the_check_stays_failed(graded):
+    check = by_id(graded(edited("scatter / count", "scatter / N")))["m_step.values"]
+    assert (check.status, check.points, check.max_points) == ("failed", 2.5, 5)
+    assert "The weights and means are right" in check.message
+
+
+def test_a_ridge_that_is_too_big_costs_about_what_none_does(graded):
+    too_big, none = (
+        graded(edited("RIDGE = 1e-6", "RIDGE = 1e-3")),
+        graded(edited("RIDGE = 1e-6", "RIDGE = 0")),
+    )
+    assert code_cost(too_big) == pytest.approx(code_cost(none), abs=0.5)
+
+
+def test_the_untouched_template_scores_nothing(graded):
+    assert graded({"lab6.py": (ROOT / "student_template" / "lab6.py").read_bytes()}).score == 0
+
+
+@pytest.mark.parametrize(
+    ("function", "code"),
+    [
+        ("m_step", "(Y, P), M = args, args[1].shape[1]\nR = np.atleast_2d(np.cov(Y.T, bias=True))\n"
+         "return np.ones(M) / M, np.array([Y.mean(0)] * M), np.array([R] * M)"),
+        ("run_em", "return *args[1:4], [log_likelihood(*args[:4])] * args[4]"),
+        ("run_em", "return np.ones_like(args[1]) / len(args[1]), 0 * args[2], args[3], [0.0] * args[4]"),
+        ("merge_closest", "return args[1][1:] / args[1][1:].sum(), args[2][1:], args[3][1:]"),
+        ("merge_closest", "return args[1:]"),
+    ],
+)  # fmt: skip
+def test_constants_and_echoes_earn_nothing_beside_right_functions(graded, function, code):
+    result = graded(with_prelude(function, code), only=function)
+    assert [check.points for check in result.checks if check.subject == function and check.points] == []
+
+
+@given(st.integers(0, 2**32), st.integers(1, 4), st.integers(1, 3))
+def test_the_stand_ins_likelihood_never_falls(seed, M, p):
+    history = stand_ins.run_em(*Draw(np.random.default_rng(seed)).problem(20, M, p), 6)[3]
+    assert np.diff(history).min() > -1e-9

@@ -1,0 +1,92 @@
+"""What a marked report shows: public inputs only, in snippets that run."""
+
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from benchmarks.harness import CORPUS, code_cost
+from grader.intake.collect import read_path
+from grader.lab.functions import FUNCTIONS
+from grader.result import to_json
+from reference.mistakes import SOLUTION
+from tests.conftest import by_id, edited, with_prelude, write_files
+
+WRONG_EVERYWHERE = edited(
+    "-0.5 * mahalanobis", "-mahalanobis",
+    "scatter / count", "scatter / N",
+    "range(num_iterations)", "range(num_iterations + 1)",
+    "np.log(N * p)", "np.log(N)",
+    "within + between", "within",
+    "range(max_order, 0, -1)", "range(max_order, 1, -1)",
+)  # fmt: skip
+REMEMBER = "SEEN = globals().setdefault('SEEN', [])\nSEEN.append(args[0].tolist())\n"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        WRONG_EVERYWHERE,
+        with_prelude("e_step", "raise ValueError(args[0].tolist())"),
+        with_prelude("e_step", "return {str(args[0].tolist()): 'text'}"),
+        with_prelude("e_step", "__import__(str(args[0].tolist()).replace('.', '_'))"),
+        with_prelude("m_step", REMEMBER + "raise ValueError(SEEN)"),
+    ],
+    ids=["wrong answers", "in an error", "in the result", "as a module", "kept for later"],
+)
+def test_no_private_input_is_in_the_result(graded, key, source):
+    result = graded(source)
+    text = re.sub(r"(?<=\d)_(?=\d)", ".", to_json(result).decode())
+    private = [case for function in FUNCTIONS for case in key.cases(function) if not case.label]
+    assert code_cost(result) >= 12
+    assert [case.check for case in private if str(case.arguments[0][:2].tolist())[1:-1] in text] == []
+
+
+@pytest.mark.parametrize("source", [SOLUTION, WRONG_EVERYWHERE], ids=["right", "wrong"])
+def test_no_private_answer_is_in_the_result(graded, key, source):
+    text = to_json(graded(source)).decode()
+    cases = [
+        case for name in ("e_step", "log_likelihood", "mdl") for case in key.cases(name) if not case.label
+    ]
+    answers = {f"{value:.7g}" for case in cases for value in np.ravel(case.expected) if abs(value) > 0.01}
+    assert [answer for answer in answers if len(answer) > 7 and re.search(rf"{answer}\b", text)] == []
+
+
+def test_a_table_copied_from_a_marked_report_earns_nothing(graded):
+    tables = {name: {} for name in ("e_step", "m_step", "log_likelihood", "mdl", "merge_closest")}
+    for _ in range(3):
+        source = f"TABLES = {tables!r}\n"
+        source += "".join(f"def {f}(Y, *rest): return TABLES[{f!r}].get(str(Y.tolist()))\n" for f in tables)
+        result = graded({"lab6.py": source})
+        assert result.score == 0
+        for check in result.checks:
+            if check.snippet and check.subject in tables:
+                Y = re.search(r"Y = np.array\((.*)\)", check.snippet)[1]
+                tables[check.subject][Y] = eval(check.snippet.rpartition("# expected: ")[2])
+    assert tables["e_step"] and tables["m_step"]
+
+
+def test_a_fault_on_private_inputs_alone_gives_only_their_size(graded, key):
+    first = key.cases("mdl")[0].arguments[0]
+    check = by_id(graded(with_prelude("mdl", f"if args[0].tolist() == {first.tolist()}: return 0.0")))[
+        "mdl.values"
+    ]
+    assert (check.status, check.snippet, check.measurements) == ("failed", "", [])
+    assert "N = 4, M = 2, p = 2" in check.message
+
+
+@pytest.mark.parametrize(
+    "layout",
+    ["package_layout", "src_layout", "class_core_package", "unguarded_needs_data_file", "renamed_download"],
+)
+def test_a_snippet_runs_from_the_top_folder(graded, tmp_path, layout):
+    files = read_path(CORPUS / "right" / layout).files
+    (home,) = [name for name, content in files.items() if re.search(rb"^def mdl\(", content, re.MULTILINE)]
+    wrong = b"\n_right = mdl\ndef mdl(*args): return _right(*args) + 1\n"
+    files[home] = re.sub(rb"(?ms)(^def mdl\(.*?)(?=^[^\s)]|\Z)", lambda found: found[1] + wrong, files[home])
+    check = by_id(graded(files, only="mdl"))["mdl.values"]
+    (write_files(tmp_path, files) / "snippet.py").write_text(check.snippet)
+    printed = subprocess.check_output([sys.executable, "snippet.py"], cwd=tmp_path, timeout=60)
+    assert float(printed.split()[-1]) == pytest.approx(float(check.measurements[0].got), rel=1e-6)
