@@ -12,7 +12,7 @@ from grader.judging.judge import Judge
 from grader.judging.key import Case, Catalogue, KnownMistake
 from grader.judging.student import COSTLY_FAILURES
 from grader.judging.verdict import Verdict, verdict_on
-from grader.sandbox.program import Failure
+from grader.sandbox.program import Failure, FailureKind
 
 
 class Evidence:
@@ -26,7 +26,9 @@ class Evidence:
         judge, rules = self._judge, self._judge.rules
         drawn = [verdict for verdict in judge.verdicts[self._function] if not verdict.case.label]
         failed = [verdict for verdict in drawn if verdict.status == "failed"]
-        if not failed or any(isinstance(v.outcome, Failure) and v.outcome.kind != "error" for v in failed):
+        if not failed or any(
+            isinstance(v.outcome, Failure) and v.outcome.kind is not FailureKind.ERROR for v in failed
+        ):
             return {}
         catalogue = judge.key.mistakes[self._function]
         if any(judge.suspects(verdict.case) for verdict in failed if not rules.is_edge(verdict.case)):

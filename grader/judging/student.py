@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from grader.judging.rules import Rules
 from grader.sandbox.confined.plain import to_plain
-from grader.sandbox.program import Allowance, Failure, Program, Returned
+from grader.sandbox.program import Allowance, Failure, FailureKind, Program, Returned
 from grader.settings import Limits
 
 OUTPUT_BYTES_PER_WORK = 500
-COSTLY_FAILURES = {"timeout", "memory", "output", "too_large"}
+COSTLY_FAILURES = {FailureKind.TIMEOUT, FailureKind.MEMORY, FailureKind.OUTPUT, FailureKind.TOO_LARGE}
 MAX_COSTLY_FAILURES = 2
 
 
@@ -64,7 +64,7 @@ class Student:
                 if not stand_ins:
                     self._learn(function, form, work, outcome)
                 return outcome
-            if outcome.kind != "error":
+            if outcome.kind is not FailureKind.ERROR:
                 return self._count(trial, outcome)
             failures.append(outcome)
         # The type that the code takes is the one with which it got furthest.
@@ -111,7 +111,9 @@ class Student:
         """A costly call is not repeated on a public input, so its failure has to be fit to show."""
         files = {file for definition in self.program.outline.functions.values() for file in definition.files}
         frames = tuple(frame for frame in failure.frames if frame.file in files)
-        return replace(failure, message=failure.message if failure.kind == "timeout" else "", frames=frames)
+        return replace(
+            failure, message=failure.message if failure.kind is FailureKind.TIMEOUT else "", frames=frames
+        )
 
     def _seconds_per_work(self, function: str) -> float:
         """From the largest call so far, in which fixed overheads count least."""

@@ -46,7 +46,7 @@ def snippet(case: Case, file: str, student: Student, submission: Submission) -> 
 def _script_lines(student: Student, submission: Submission) -> dict[str, list[int]]:
     """By file, the top-level statements that the grader left out and an import would run."""
     lines: dict[str, list[int]] = {}
-    for file, line, *_ in student.program.skipped:
+    for file, line, _ in student.program.left_out + student.program.failed:
         is_guarded = submission.locate(file, line).code.startswith("if __name__")
         if file.endswith(".py") and file in submission.sources and not is_guarded:
             lines.setdefault(file, []).append(line)
