@@ -30,4 +30,5 @@ def code_cost(result: Result) -> float:
 
 
 def mistakes_named(result: Result) -> list[str]:
-    return sorted({mistake for check in result.checks for mistake in check.mistakes})
+    checks = [check for check in result.checks if check.subject in FUNCTIONS]
+    return sorted({mistake for check in checks for mistake in check.mistakes})

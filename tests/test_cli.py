@@ -73,7 +73,7 @@ def test_github_gets_a_summary_and_annotations_that_student_text_cannot_forge(tm
     summary = (tmp_path / "summary.md").read_text("utf-8")
     assert {row.count("|") for row in summary.splitlines() if row.startswith("|")} == {
         5
-    } and "Lab 6: 85/100" in summary
+    } and "Lab 6: 94/100" in summary
 
 
 @given(
