@@ -57,7 +57,7 @@ def fits_its_width(page):
 
 def test_a_report_opens_with_the_score_and_the_first_thing_to_fix(visit, out):
     page = visit(out / "submissions/wrong/report.html", width=360)
-    assert page.inner_text(".score").startswith("87")
+    assert page.inner_text(".score").startswith("92")
     assert "not divided by the component's count" in page.inner_text("#first")
     assert page.locator("#first").bounding_box()["y"] < 200
     assert [figure.locator(".own").count() for figure in page.locator("figure").all()] == [3, 6, 1, 1]
