@@ -36,7 +36,7 @@ PAIRING = {
     "log_likelihood": Pairing(variants=2, probes=2),
     "run_em": Pairing(variants=2, probes=1),
     "mdl": Pairing(variants=5, probes=9),
-    "merge_closest": Pairing(variants=2, probes=5),
+    "merge_closest": Pairing(variants=2, probes=4),
     "estimate_order": Pairing(variants=2, probes=1),
 }
 
@@ -130,11 +130,13 @@ def _probes(single: Single, cases: list[Case]) -> list[int]:
 
 
 def _cases_that_show(single: Single, cases: list[Case]) -> Iterator[int]:
-    """Ordinary and small inputs come first, except that a single component hides too much."""
+    """Ordinary and small inputs come first, except that one component or a very short run hides too much."""
 
     def preference(number: int) -> tuple[bool, bool, int]:
         case = cases[number]
-        return LabRules.is_edge(case), sizes_of(case).M == 1, work(case.function, case.arguments)
+        sizes = sizes_of(case)
+        hides = sizes.M == 1 or (case.function == "run_em" and sizes.iterations < 3)
+        return LabRules.is_edge(case), hides, work(case.function, case.arguments)
 
     for number in sorted(range(len(cases)), key=preference):
         output = single.outputs[number]

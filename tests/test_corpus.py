@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from benchmarks import several
 from benchmarks.accuracy import FAULTS, with_fault
 from benchmarks.harness import CORPUS, functions_with, mistakes_named
 from grader.intake.collect import read_path
@@ -37,3 +38,10 @@ def test_a_single_fault_is_blamed_and_named(graded, number):
     assert functions_with(result, "failed") == fault["functions"], fault["fault"]
     assert mistakes_named(result) == fault["names"], fault["fault"]
     assert functions_with(result, "review") == []
+
+
+@pytest.mark.parametrize("number", [26, 28, 32, 36, 38])
+def test_several_faults_are_each_blamed_and_named(graded, number):
+    result = graded(several.submission(number).files)
+    assert functions_with(result, "failed") == several.labels(number, "functions")
+    assert mistakes_named(result) == several.labels(number, "names")

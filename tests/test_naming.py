@@ -26,6 +26,8 @@ RAW = "    P = np.exp(joint) / np.exp(joint).sum(axis=1, keepdims=True)\n"
         ["mean_for_sum", "raw_densities"],
         ["no_ridge", "weights_wrong_divisor"],
         ["covariance_wrong_divisor", "no_ridge"],
+        ["redundant_weight_counted", "triangle_miscounted"],  # at p = 2 these pass for a third
+        ["full_matrix_counted", "raw_densities"],
         ["cost_recorded", "extra_iteration"],
         ["log_n_for_log_np", "redundant_weight_counted"],
         ["euclidean_distance", "spread_of_means_dropped"],

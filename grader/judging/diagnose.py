@@ -152,12 +152,30 @@ class _Diagnosis:
         settled = frozenset(spot.output for spot in self.wrong) - {spot.output for spot in self.unexplained}
         open_cases = {spot.case for spot in self.unexplained}
         fitting = [pair for pair in pairs if self._fits(pair, settled, open_cases)]
-        for mistake in fitting[0].mistakes if fitting else ():
-            if all(self._is_needed(mistake.id, pair, settled) for pair in fitting):
-                shown = [case for case in self.verdicts if self._affected(mistake, case)]
-                spots = frozenset(spot for spot in self.wrong if spot.case in set(shown) - self.crashed)
+        fitting = [pair for pair in fitting if not self._is_one_mistake(pair)]
+        if not fitting:
+            return
+        # A single mistake that passed for the two, on the ordinary inputs, gives way to them.
+        members = {mistake.id for pair in fitting for mistake in pair.mistakes}
+        probes = {Spot(case, output) for case in fitting[0].outputs for output in self.outputs - settled}
+        self.named = [
+            claim for claim in self.named if claim.mistake.id in members or not claim.spots & probes
+        ]
+        for mistake in fitting[0].mistakes:
+            shown = {case: self._affected(mistake, case) - settled for case in self.verdicts}
+            spots = frozenset(
+                spot for spot in self.wrong if shown[spot.case] and spot.case not in self.crashed
+            )
+            if spots and all(self._is_needed(mistake.id, pair, settled) for pair in fitting):
                 self.named.append(Claim(mistake, spots))
                 self.unexplained -= spots
+
+    def _is_one_mistake(self, pair: KnownPair) -> bool:
+        """On the pair's inputs, a mistake that is already named gives the same answers."""
+        return any(
+            all(self._matching(case, claim.mistake.outputs[case]) == self.outputs for case in pair.outputs)
+            for claim in self.named
+        )
 
     def _fits(self, pair: KnownPair, settled: frozenset[str], open_cases: set[Case]) -> bool:
         if open_cases.isdisjoint(pair.outputs) or not pair.outputs.keys() <= self.verdicts.keys():
