@@ -34,10 +34,10 @@ PAIRING = {
     "e_step": Pairing(variants=2, probes=1),
     "m_step": Pairing(variants=3, probes=1),
     "log_likelihood": Pairing(variants=2, probes=2),
-    "run_em": Pairing(variants=2, probes=1),
+    "run_em": Pairing(variants=4, probes=1),
     "mdl": Pairing(variants=5, probes=9),
-    "merge_closest": Pairing(variants=2, probes=4),
-    "estimate_order": Pairing(variants=2, probes=1),
+    "merge_closest": Pairing(variants=1, probes=8),
+    "estimate_order": Pairing(variants=3, probes=1),
 }
 
 
@@ -115,8 +115,9 @@ def _rank(variant: Variant) -> int:
 
 
 def _probes(single: Single, cases: list[Case]) -> list[int]:
-    """The cases on which to know its pairs. A mistake that gives NaN is named without them."""
-    if not single.variant.mistake.edit:
+    """The cases on which to know its pairs. One that gives NaN is named without them, and a pair
+    that keeps state could not be known from a few calls."""
+    if not single.variant.mistake.edit or single.variant.mistake.keeps_state:
         return []
     numbers = list(islice(_cases_that_show(single, cases), PAIRING[cases[0].function].probes))
     if not numbers or not all(np.isfinite(array).all() for array in _arrays(single.outputs[numbers[0]])):
@@ -130,12 +131,12 @@ def _probes(single: Single, cases: list[Case]) -> list[int]:
 
 
 def _cases_that_show(single: Single, cases: list[Case]) -> Iterator[int]:
-    """Ordinary and small inputs come first, except that one component or a very short run hides too much."""
+    """Ordinary and small inputs first, but one component, or a run that soon settles, hides too much."""
 
     def preference(number: int) -> tuple[bool, bool, int]:
         case = cases[number]
-        sizes = sizes_of(case)
-        hides = sizes.M == 1 or (case.function == "run_em" and sizes.iterations < 3)
+        may_settle = case.function == "run_em" and case.check != "run_em.random_starts"
+        hides = sizes_of(case).M == 1 or may_settle
         return LabRules.is_edge(case), hides, work(case.function, case.arguments)
 
     for number in sorted(range(len(cases)), key=preference):

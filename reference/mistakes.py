@@ -19,6 +19,7 @@ class Mistake:
     edit: Sequence[str] = ()  # old, new, old, new, ...
     each: Sequence[str] = ("",)  # a variant for each of these in place of `?`
     only_when: str = "True"  # a condition on N, M and p, outside which the code is wrong in some way
+    keeps_state: bool = False  # its answers depend on the calls before
 
     def variants(self) -> list["Variant"]:
         return [Variant(self, choice) for choice in self.each]

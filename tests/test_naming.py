@@ -94,15 +94,7 @@ def test_a_small_difference_is_never_called_a_factor_of_one(seed, size, count):
         assert " 1 times" not in Quantity("P", got, expected, 1e-4).difference()
 
 
-@given(
-    st.sampled_from(
-        [
-            variant
-            for name, variant in FIRST_VARIANTS.items()
-            if "shared" not in name and "never_reset" not in name
-        ]
-    )
-)
+@given(st.sampled_from([variant for variant in FIRST_VARIANTS.values() if not variant.mistake.keeps_state]))
 def test_the_keys_shortcuts_give_what_the_source_itself_does(variant):
     name, plain = variant.mistake.functions[0], {}
     exec(variant.source(), plain)
