@@ -79,7 +79,14 @@ def test_a_fault_on_private_inputs_alone_gives_only_their_size(graded, key):
 
 @pytest.mark.parametrize(
     "layout",
-    ["package_layout", "src_layout", "class_core_package", "unguarded_needs_data_file", "renamed_download"],
+    [
+        "package_layout",
+        "src_layout",
+        "class_core_package",
+        "unguarded_needs_data_file",
+        "renamed_download",
+        "two_part_scripts",
+    ],
 )
 def test_a_snippet_runs_from_the_top_folder(graded, tmp_path, layout):
     files = read_path(CORPUS / "right" / layout).files
@@ -90,3 +97,15 @@ def test_a_snippet_runs_from_the_top_folder(graded, tmp_path, layout):
     (write_files(tmp_path, files) / "snippet.py").write_text(check.snippet)
     printed = subprocess.check_output([sys.executable, "snippet.py"], cwd=tmp_path, timeout=60)
     assert float(printed.split()[-1]) == pytest.approx(float(check.measurements[0].got), rel=1e-6)
+
+
+def test_a_snippet_does_not_run_a_script_that_imports_its_file(graded, tmp_path):
+    head, tail = edited("scatter / count", "scatter / N").split("def run_em(")
+    files = {
+        "part1.py": f"{head}m_step(np.load('data.npy'), None)\n",
+        "part2.py": f"from part1 import *\ndef run_em({tail}\nrun_em(np.load('data.npy'))\n",
+    }
+    snippet = by_id(graded(files, only="m_step"))["m_step.values"].snippet
+    assert b"array(" in subprocess.check_output(
+        [sys.executable, "-c", snippet], cwd=write_files(tmp_path, files)
+    )

@@ -68,7 +68,8 @@ def _import(
         return [*lines, f"from {module} import {function}"]
     lines.append(LOAD_WITHOUT_SCRIPT)
     for other, skipped in script_lines.items():
-        if other != file:
+        import_of_it = rf"^\s*(from|import) .*\b{re.escape(PurePosixPath(other).stem)}\b"
+        if other != file and re.search(import_of_it, submission.sources[file], re.MULTILINE):
             lines.append(f"load({_module(other, submission)[1]!r}, {other!r}, {skipped})")
     return [*lines, f"{function} = load({module!r}, {file!r}, {script_lines.get(file, [])}).{function}"]
 
