@@ -17,7 +17,8 @@ TOUCHING = 3
 LABEL_REACH = 14  # how far outside a drawing its ticks' and axes' labels begin
 MIN_PARTS, RICH_PARTS = 15, 150  # segments of curves and markers
 MAX_TEXT, MAX_TEXT_IN_RICH_DRAWING = 0.14, 0.3  # of its area
-MAX_DRAWINGS = 300
+MAX_LINE_HEIGHT = 22
+MAX_DRAWINGS, MAX_BACKDROPS = 300, 1000
 WHOLE_PAGE = 0.75
 Boxes = NDArray[np.float64]
 
@@ -101,15 +102,22 @@ def _drawings(page: Page, lines: list[Line]) -> list[list[float]]:
 
 
 def _is_backdrop(shapes: Boxes, page: Page, lines: list[Line]) -> NDArray[np.bool_]:
-    """The page's own background, or a panel behind paragraphs, would join everything on it."""
-    left, top, right, bottom = shapes[:, :4].T
-    is_backdrop = (right - left) * (bottom - top) > WHOLE_PAGE * page.width * page.height
-    prose = np.array([(line.left, line.baseline) for line in lines if line.is_prose][:200]).reshape(-1, 2)
-    large = np.flatnonzero(_is_large(shapes) & (shapes[:, 4] == Graphic.PATH))
-    x, y = prose[:, :1], prose[:, 1:]
-    held = (left[large] <= x) & (x <= right[large]) & (top[large] <= y) & (y <= bottom[large])
-    is_backdrop[large] |= held.sum(axis=0) > 3
+    """The page's own background, a panel behind paragraphs, or the rounded box behind a word of code."""
+    widths, heights = shapes[:, 2] - shapes[:, 0], shapes[:, 3] - shapes[:, 1]
+    is_path = shapes[:, 4] == Graphic.PATH
+    is_backdrop = widths * heights > WHOLE_PAGE * page.width * page.height
+    prose = np.array([(line.left, line.baseline) for line in lines if line.is_prose]).reshape(-1, 2)
+    panels = np.flatnonzero(is_path & _is_large(shapes))[:MAX_BACKDROPS]
+    is_backdrop[panels] |= _count_held(shapes[panels], prose) > 3
+    boxes = np.flatnonzero(is_path & (heights > MAX_MARKER) & (heights < MAX_LINE_HEIGHT))[:MAX_BACKDROPS]
+    is_backdrop[boxes] |= _count_held(shapes[boxes], page.places[:, [0, 2]]) > 0
     return np.asarray(is_backdrop)
+
+
+def _count_held(boxes: Boxes, points: NDArray[np.float64]) -> NDArray[np.int64]:
+    x, y = points[: MAX_BACKDROPS * 2, :1], points[: MAX_BACKDROPS * 2, 1:]
+    is_held = (boxes[:, 0] <= x) & (x <= boxes[:, 2]) & (boxes[:, 1] <= y) & (y <= boxes[:, 3])
+    return np.asarray(is_held.sum(axis=0))
 
 
 def _bounds(boxes: Boxes) -> Boxes:

@@ -127,7 +127,7 @@ def without_running_text(pages: list[list[Line]], heights: list[float], body_siz
     """Drops each line in a margin that has a part which stands at the same height on other pages."""
 
     def repeatable_parts(line: Line, height: float) -> set[tuple[int, str]]:
-        is_large = line.size > 1.15 * body_size and not line.words[0].text.isdigit()
+        is_large = line.size > 1.15 * body_size and any(word.text.isalpha() for word in line.words)
         if MARGIN * height < line.baseline < (1 - MARGIN) * height or is_large:
             return set()
         texts = [text_of(cell) for cell in line.cells]
@@ -142,8 +142,13 @@ def without_running_text(pages: list[list[Line]], heights: list[float], body_siz
     ]
     counts = Counter(part for page in parts for part in set().union(*page.values()))
     enough = max(2, 0.4 * len(pages))
+    # A table's row may fall at the top of several pages, but it stands in their middle too.
+    in_body = Counter(
+        text_of(cell) for page in parts for line, own in page.items() if not own for cell in line.cells
+    )
+    running = {part for part, count in counts.items() if count >= enough and in_body[part[1]] < 2}
     kept = []
     for page in parts:
-        levels = {level for own in page.values() for level, text in own if counts[level, text] >= enough}
+        levels = {level for own in page.values() for level, text in own if (level, text) in running}
         kept.append([line for line in page if round(line.baseline) not in levels])
     return kept

@@ -64,6 +64,14 @@ def locate(blocks: list[Block]) -> Located:
     return {name: _in_order(located[name]) for name in TITLES}
 
 
+def has_spare_figures(blocks: list[Block], located: Located) -> bool:
+    """A figure is nobody's, or a deliverable holds more than it needs. One of them may be another's plot."""
+    owned = {block.line for own in located.values() for block in own}
+    needed = dict.fromkeys(WITH_PLOT, 1) | {"D9": RANDOM_STARTS}
+    has_surplus = any(len(figures_among(located[name])) > count for name, count in needed.items())
+    return has_surplus or any(block.line not in owned for block in figures_among(blocks))
+
+
 def figures_among(blocks: list[Block]) -> list[Block]:
     return [block for block in blocks if block.kind == "figure"]
 
@@ -147,6 +155,8 @@ def _share_figures(located: Located, siblings: tuple[str, ...], floating: set[in
     loose = [block for block in figures if block.line not in floating]
     if len(figures) == 1 and _is_wide(figures[0]):
         _reassign(located, siblings, {first: figures, last: figures})
+    elif len(figures) == 2:
+        _reassign(located, siblings, {first: figures[:1], last: figures[1:]})
     elif len(loose) > 1:
         _reassign(located, siblings, {first: loose[:1], last: loose[-1:]})
 

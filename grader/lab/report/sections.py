@@ -15,6 +15,7 @@ MOVE_AT_HEADING = 1.0
 MOVE_TO_SIBLING = 1.5
 MOVE_AT_FIGURE = 4.0
 MOVE_ELSEWHERE = 7.0
+MOVE_IN_MID_SENTENCE = 20.0
 SKIP_AHEAD = 1.0
 GO_BACK = 2.5
 LABELLED_BONUS = 1.0  # for each block that stays under its label
@@ -79,10 +80,13 @@ def _fit(block: Block, owner: str) -> float:
     return likeness(block.text, owner) + (1.0 if owner in WITH_PLOT else may_be_picture.get(owner, -4.0))
 
 
-def _cost_of_move(source: str, target: str, block: Block, follows_heading: bool) -> float:
+def _cost_of_move(source: str, target: str, block: Block, before: Block | None) -> float:
     if source == target:
         return 0.0
-    if block.kind == "heading":
+    follows_heading = before is not None and before.kind == "heading"
+    if before and source == SPECIFICATIONS and _runs_on(before, block):
+        cost = MOVE_IN_MID_SENTENCE
+    elif block.kind == "heading" or (source, target) == (NOTHING, "D1"):
         cost = MOVE_AT_HEADING
     elif target in siblings_of(source):
         cost = MOVE_TO_SIBLING + (1.0 if follows_heading else 0.0)
@@ -94,23 +98,30 @@ def _cost_of_move(source: str, target: str, block: Block, follows_heading: bool)
     return cost if steps == 1 else cost + (GO_BACK if steps < 0 else SKIP_AHEAD)
 
 
+def _runs_on(before: Block, block: Block) -> bool:
+    """A listing's next line, or the rest of a sentence after a page's end."""
+    if before.kind == block.kind == "line":
+        return True
+    return block.kind == "paragraph" and block.text[:1].islower() and before.text[-1:].isalnum()
+
+
 def _best_owners(blocks: list[Block], choices: list[Choice]) -> list[str]:
     """The owners that fit the blocks best with the fewest moves, by Viterbi's algorithm."""
     totals = {NOTHING: 0.0}
     sources: list[dict[str, str]] = []
-    follows_heading = False
+    before = None
     for block, (labelled, others) in zip(blocks, choices, strict=True):
         new_totals, came_from = {}, {}
         best = max(totals.values())
         hopeful = {owner: total for owner, total in totals.items() if total > best - 2 * MOVE_ELSEWHERE}
         for target in labelled + others:
-            arrivals = {s: t - _cost_of_move(s, target, block, follows_heading) for s, t in hopeful.items()}
+            arrivals = {s: t - _cost_of_move(s, target, block, before) for s, t in hopeful.items()}
             came_from[target] = max(arrivals, key=arrivals.__getitem__)
             fit = _fit(block, target) if len(labelled + others) > 1 else 0.0
             new_totals[target] = (
                 arrivals[came_from[target]] + fit + (LABELLED_BONUS if target in labelled else 0)
             )
-        totals, follows_heading = new_totals, block.kind == "heading"
+        totals, before = new_totals, block
         sources.append(came_from)
     owners = [max(totals, key=totals.__getitem__)]
     for came_from in reversed(sources):

@@ -16,15 +16,16 @@ from grader.result import Measurement
 SENTENCE_END = re.compile(r"(?<=[.?!])(?<!fig\.)(?<!eq\.)(?<!vs\.) (?=\D)")
 FOUR_CHECKS = {
     "e_step": (
-        r"\be[_ -]?step|\brows?\b|row-?sum|sums? to (?:1|one)|posterior|responsibilit"
-        r"|far[ -](?:\w+ )?point"
+        r"\be[_ -]?step|\brows?\b|row-?sum|(?:sums?|adds?|totals?)(?: up)?(?: to)? (?:1|one|unity)\b"
+        r"|\bnan\b|posterior|responsibilit|(?:far|stray|distant|remote)[ -](?:\w+ )?point|outlier"
     ),
     "m_step": (
-        r"\bm[_ -]?step|one-hot|(?:true|hard|known|real) (?:label|assign)|class (?:mean|frac"
-        r"|stat)|indicator"
+        r"\bm[_ -]?step|one-hot|indicator|(?:true|hard|known|real) (?:label|assign)"
+        r"|class (?:mean|frac|stat)"
     ),
     "log_likelihood": (
-        r"log_likelihood|\bm ?= ?1\b|(?:single|one)[ -](?:gaussian|component|blob|cluster" r"|class)|logpdf"
+        r"log_likelihood|\bm ?= ?1\b|logpdf|log[ -]?densit|gaussian|scipy"
+        r"|(?:single|one)[ -](?:\w+ ){0,2}(?:component|blob|cluster|class)\b"
     ),
     "run_em": r"run[_ ]em|decreas|monoton|\bdrop|drift|went down|(?:from|at) the tru",
 }
