@@ -121,7 +121,8 @@ def compare(work: Path) -> None:
         rounds=3,
     )
     print(
-        f"with PDFs: peer on the code alone {theirs:.2f} s, batch {ours:.2f} s, {theirs / ours:.2f} times as fast"
+        f"with PDFs: peer on the code alone {theirs:.2f} s, batch {ours:.2f} s, "
+        f"{theirs / ours:.2f} times as fast"
     )
     print(f"  with an empty user cache {first:.2f} s, {theirs / first:.2f} times as fast")
     theirs, ours = peer(work / "scripts"), batch(work / "scripts")

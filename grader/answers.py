@@ -4,13 +4,14 @@ import hashlib
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from platformdirs import user_cache_path
 
 from grader.files import write_atomically
 from grader.installation import SHIPPED_KEY, require_reference, source_digest
 from grader.judging.key import Key
+from grader.marking.scheme import RubricItem
 from grader.sandbox.confined import wire
 
 PUBLIC_SEED = 0
@@ -26,6 +27,23 @@ def private_key(seed: int) -> Key:
     from reference.build_key import build_checks
 
     return Key(public_key().parts | {"private_checks": wire.encode(build_checks(seed))})
+
+
+class Question(NamedTuple):
+    model_answer: list[str]  # paragraphs
+    rubric: list[RubricItem]
+
+
+@cache
+def questions() -> dict[str, Question]:
+    """What a marker is given for each thing that a person marks, by its rubric's name."""
+    require_reference("Marking")
+    from reference.rubric import read_rubric
+
+    return {
+        name: Question(entry.get("answer", []), [RubricItem(*item) for item in entry["items"]])
+        for name, entry in read_rubric().items()
+    }
 
 
 def write_worked_solution(out: Path, source: Path | int) -> None:

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import shlex
 import shutil
 import sys
 from pathlib import Path
@@ -115,13 +116,30 @@ def batch(
 ) -> None:
     """Grade a class: a folder of submissions, or a Brightspace, Canvas or Moodle download."""
     from grader.batch.executors import Options
+    from grader.batch.inputs import Given
     from grader.batch.run import run_batch
-    from grader.lms.roster import read_roster
-    from grader.settings import load_settings
 
     options = Options(jobs, python, not no_sandbox, scheduler)
-    people = read_roster(roster, item) if roster else None
-    _summarize(run_batch(source, out, load_settings(settings_file), people, options, regrade, _progress), out)
+    _summarize(run_batch(source, out, Given(settings_file, roster, item), options, regrade, _progress), out)
+
+
+@cli.command()
+@click.argument("out", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="[default: any that is free]")
+@click.option("--no-browser", is_flag=True, help="Only print the link.")
+@click.option("--no-sandbox", is_flag=True, help="Open PDFs unconfined. Only for files that you trust.")
+def mark(out: Path, port: int, no_browser: bool, no_sandbox: bool) -> None:
+    """Open the marking desk on OUT, the output folder of a batch."""
+    from grader.desk.server import serve
+
+    def announce(link: str) -> None:
+        click.echo(
+            f"The desk is at {link}\nKeep the link to yourself and the other markers. Ctrl-C stops it."
+        )
+        if not no_browser:
+            click.launch(link)
+
+    serve(out, port, not no_sandbox, announce)
 
 
 def _progress(done: int, total: int) -> None:
@@ -139,9 +157,7 @@ def _summarize(overview: "Overview", out: Path) -> None:
         lines += [f"{heading} ({len(items)}):", *(f"  - {item}" for item in items[:MAX_LISTED])]
         lines += [f"  and {len(items) - MAX_LISTED} more, on the class page"] * (len(items) > MAX_LISTED)
     if waiting := sum(bool(row.queue) for row in overview.rows):
-        lines.append(
-            f"To review: {waiting}. Record your decisions in {out / 'marks.csv'}, then run this again."
-        )
+        lines.append(f"To mark: {waiting}. Run: grader mark {shlex.quote(str(out))}")
     lines.append(f"Class page: {out / 'index.html'}")
     click.echo("\n".join(map(printable, lines)))
 

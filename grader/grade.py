@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from grader.intake.submission import CODE, REPORTS, Submission
+from grader.intake.submission import REPORTS, Submission
 from grader.judging.judge import Judge
 from grader.judging.key import Key
 from grader.judging.student import Student
 from grader.lab import own_data
 from grader.lab.data_file import data_check
 from grader.lab.explain import check_results
-from grader.lab.functions import BUILT_ON, FUNCTIONS, MODULE
+from grader.lab.functions import ARGUMENTS, BUILT_ON, FUNCTIONS, MODULE
 from grader.lab.graded import Graded
 from grader.lab.handout import Handout, handout_of
-from grader.lab.notes import loading_notes, syntax_check
+from grader.lab.notes import held_if_doubtful, loading_notes, syntax_check
 from grader.lab.own_data import OwnData
 from grader.lab.own_results import gather_evidence, is_right
 from grader.lab.points import check_points, scaled_points, with_pdf_decided
@@ -38,15 +38,14 @@ def grade(
     """`only` limits the result to one function and its specification."""
     settings = with_pdf_decided(settings, has_report(submission))
     if submission.refusal:
-        return ungraded(
-            submission, settings, f"The files were refused: {submission.refusal}.", submission.can_retry
-        )
+        reason = f"The files were refused: {submission.refusal}. {submission.remedy}".strip()
+        return ungraded(submission, settings, reason, submission.can_retry)
     functions = (only,) if only else FUNCTIONS
     points, handout = scaled_points(settings), handout_of(key)
     report = read_report(submission, client, settings.limits)
     data = None if only else _own_data(submission, report, handout, client, settings)
 
-    with Program(client, submission, MODULE, FUNCTIONS, settings.limits) as program:
+    with Program(client, submission, MODULE, ARGUMENTS, settings.limits) as program:
         rules = LabRules(settings.tolerances)
         judge = Judge(Student(program, rules, settings.limits), submission, key, rules)
         for function in (*BUILT_ON[only], only) if only else FUNCTIONS:
@@ -55,8 +54,9 @@ def grade(
         for function in functions:
             if function in points:
                 checks += check_results(judge, function, points[function], settings.tolerances)
+        checks = held_if_doubtful(checks, submission, program)
         evidence = gather_evidence(judge, handout, data.data if data else None)
-    if has_report(submission) and not submission.of_this_lab(CODE):
+    if has_report(submission) and not submission.sources:
         for check in checks:
             if check.status == "failed":
                 check.message = NO_CODE
@@ -72,7 +72,11 @@ def grade(
 
     notes = submission.notes[:MAX_INTAKE_NOTES] + loading_notes(submission, judge.student)
     graded = Graded(Result(submission.id, checks, notes=notes, files=sorted(submission.files)), evidence)
-    graded.data_origin = data.origin if data else ""
+    graded.digest, graded.data_origin = submission.digest, data.origin if data else ""
+    graded.usual_draw = evidence.data.reading if data and evidence.own == evidence.expected else None
+    graded.ties = [tie.files for tie in program.outline.ties]
+    if isinstance(report, NoReport) and len(report.files) > 1:
+        graded.ties.append(report.files)
     if isinstance(report, Report):
         graded.report_file, graded.texts = report.file, students_words(report)
     return graded
@@ -103,4 +107,4 @@ def ungraded(submission: Submission, settings: Settings, reason: str, can_retry:
         "submission.files", "submission", "The submission can be graded", "review", points, reason
     )
     check.can_retry = can_retry
-    return Graded(Result(submission.id, [check], files=sorted(submission.files)))
+    return Graded(Result(submission.id, [check], files=sorted(submission.files)), digest=submission.digest)

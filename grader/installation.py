@@ -11,6 +11,17 @@ from grader.errors import GraderError
 ROOT = Path(__file__).parent.parent
 COURSE_SETTINGS = ROOT / "grader" / "course_settings.json"  # `grader release` puts these two in a wheel
 SHIPPED_KEY = ROOT / "grader" / "public_key"
+AFTER_GRADING = {
+    "batch",
+    "cli.py",
+    "desk",
+    "feedback",
+    "lms",
+    "marking",
+    "release",
+    "rubric.toml",
+    "worked.html",
+}
 
 
 def package_files(package: str) -> Iterator[Path]:
@@ -22,12 +33,20 @@ def package_files(package: str) -> Iterator[Path]:
 
 @cache
 def source_digest() -> str:
-    """Changes with any edit to the grader or the reference, released or not."""
+    """Changes with any edit, released or not, that could change a verdict."""
     digest = hashlib.sha256()
     for package in ("grader", "reference"):
         for path in package_files(package):
-            digest.update(path.read_bytes())
+            if path.relative_to(ROOT).parts[1] not in AFTER_GRADING:
+                digest.update(path.read_bytes())
     return digest.hexdigest()
+
+
+@cache
+def publishing_digest() -> str:
+    """Changes with any edit to how a verdict is marked and shown."""
+    files = [path for name in ("feedback", "marking") for path in package_files(f"grader/{name}")]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
 
 
 def installed_packages(python: str | None) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Literal
 FORMAT = 1  # of result.json, to which fields have only been added
 Status = Literal["passed", "failed", "carried", "blocked", "review", "marked"]
 PRECEDENCE: list[Status] = ["failed", "review", "blocked", "marked", "carried", "passed"]
+FOR_A_PERSON = "A person marks this."
 EARNS_POINTS: tuple[Status, ...] = ("passed", "carried")
 
 
@@ -83,6 +84,7 @@ class CheckResult:
     structure: str = ""  # an outline of a result that could not be read
     snippet: str = ""  # reruns the smallest failing input
     comment: str = ""  # a person's
+    rubric: list[str] = field(default_factory=list)  # the items that a person applied
     can_retry: bool = False  # the cause may be on the grader's side, so a rerun grades it again
     in_pdf: bool = False  # it is about the student's PDF
     pages: list[int] = field(default_factory=list)
@@ -116,10 +118,11 @@ class CheckResult:
 
 @dataclass
 class Adjustment:
-    """Points added or taken away outside the checks: a late penalty or an overridden total."""
+    """Points added or taken away outside the checks, such as a late penalty or an overridden total."""
 
     reason: str
     points: float
+    item: str = ""  # the group of checks that it corrects, if any
 
 
 @dataclass

@@ -33,7 +33,7 @@ def grade_path(
 ) -> Graded:
     submission = read_path(path, out.resolve() if out else None)
     if submission.refusal:
-        raise GraderError(f"Cannot grade {path}: {submission.refusal}.")
+        raise GraderError(f"Cannot grade {path}: {submission.refusal}. {submission.remedy}".strip())
     key = public_key()
     _ = sandbox.layers  # an interpreter that cannot start is reported here, with its reason
     if has_report(submission):

@@ -4,7 +4,8 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ class Table(NamedTuple):
     header: list[str]
     rows: list[tuple[int, list[str]]]  # each with its line number, and as long as the header at least
     delimiter: str
+    above: list[tuple[int, list[str]]]  # the rows over the header, such as a title
 
     def column(self, *names: str) -> int | None:
         headings = [fold(heading) for heading in self.header]
@@ -30,29 +32,54 @@ def fold(heading: str) -> str:
     return re.sub(r"[\W_]", "", heading.casefold())
 
 
-def read_table(path: Path, is_header: Callable[[list[str], list[str]], bool], expected: str) -> Table:
-    """`is_header` sees a row, folded, and the row below it. The separator is the one that yields a header."""
+def read_table(
+    path: Path, is_header: Callable[[list[str], list[str]], bool], expected: str, is_strict: bool = False
+) -> Table:
+    """`is_header` sees a row, folded, and the row below it. A strict reading refuses a quote left open."""
     if path.stat().st_size > MAX_BYTES:
         raise GraderError(f"{path} is larger than {MAX_BYTES >> 20} MB.")
     data = path.read_bytes()
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise GraderError(f"{path} is a workbook. Save it as CSV.")
     text = decode(data)
-    for delimiter in ",;\t|":
-        reader = csv.reader(
-            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=delimiter != "\t"
-        )
-        try:
-            rows = [(reader.line_num, [_cell(cell) for cell in row]) for row in reader]
-        except csv.Error as error:
-            raise GraderError(f"{path}, line {reader.line_num}: {error}.") from error
-        rows = [(line, row) for line, row in rows if any(row)]
-        for index, (_, header) in enumerate(rows[:MAX_TITLE_ROWS]):
-            below = rows[index + 1][1] if index + 1 < len(rows) else []
-            if len(header) > 1 and is_header([fold(cell) for cell in header], below):
-                body = [(line, row + [""] * (len(header) - len(row))) for line, row in rows[index + 1 :]]
-                return Table(header, [item for item in body if item[1] != header], delimiter)
-    raise GraderError(f"{path} has no header row with {expected}.")
+    # The separator is the one that finds a header soonest, so that no cell further down can pose as one.
+    found = [place for delimiter in ",;\t|" if (place := _find_header(text, delimiter, is_header))]
+    if not found:
+        raise GraderError(f"{path} has no header row with {expected}.")
+    header_line, delimiter = min(found, key=lambda place: place[0])
+    try:
+        rows = list(_rows(text, delimiter, is_strict))
+    except csv.Error as error:
+        raise GraderError(f"{path}, {error}") from error
+    header = dict(rows)[header_line]
+    body = [(line, row + [""] * (len(header) - len(row))) for line, row in rows if line > header_line]
+    above = [(line, row) for line, row in rows if line < header_line]
+    return Table(header, [(line, row) for line, row in body if row != header], delimiter, above)
+
+
+def _find_header(
+    text: str, delimiter: str, is_header: Callable[[list[str], list[str]], bool]
+) -> tuple[int, str] | None:
+    rows = list(islice(_rows(text, delimiter, is_strict=False), MAX_TITLE_ROWS + 1))
+    for (line, row), (_, below) in zip(rows, [*rows[1:], (0, [])], strict=False):
+        if len(row) > 1 and is_header([fold(cell) for cell in row], below):
+            return line, delimiter
+    return None
+
+
+def _rows(text: str, delimiter: str, is_strict: bool) -> Iterator[tuple[int, list[str]]]:
+    """Those that are not empty, each with the line on which it starts."""
+    csv.field_size_limit(MAX_BYTES)
+    stream = io.StringIO(text, newline="")
+    reader = csv.reader(stream, delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=is_strict)
+    line = 1
+    try:
+        for row in reader:
+            if any(cells := [_cell(cell) for cell in row]):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise csv.Error(f"line {line}: a quote is left open, or text follows a closing quote.") from error
 
 
 def _cell(text: str) -> str:

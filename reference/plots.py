@@ -38,7 +38,7 @@ def new_axes() -> Iterator[Axes]:
     with matplotlib.rc_context():
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(STYLE)
-        yield Figure(figsize=(5.6, 3.9), dpi=72).add_axes((0.14, 0.14, 0.74, 0.82))
+        yield Figure(figsize=(5.6, 3.9), dpi=72).add_axes((0.18, 0.14, 0.79, 0.82))
 
 
 def to_svg(axes: Axes, name: str) -> str:

@@ -1,17 +1,21 @@
 """The worked solution: every computed deliverable, for a marker to hold beside a student's report."""
 
-from itertools import permutations
+import re
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from grader.errors import GraderError
 from grader.feedback.html import SIGNATURE, environment
 from grader.files import refuse_foreign, write_atomically
 from grader.lab.data_file import Samples, implausibility, read_samples
-from reference import data, experiments, lab6, lesson, plots
+from grader.lab.experiments import pairing
+from grader.lab.report.answers import QUESTIONS
+from grader.lab.report.deliverables import SPECIFIED_IN
+from reference import data, experiments, lab6, lesson, plots, rubric
 from reference.lab6 import Array, Mixture
 
 MAX_SAMPLES = 20_000
@@ -27,11 +31,29 @@ def write_solution(out: Path, source: Path | int) -> None:
         samples, origin = _student_samples(source), source.name
     template = environment(Path(__file__).parent).get_template("worked.html")
     try:
-        page = template.render(origin=origin, **deliverables(samples), lesson=lesson.work_lesson())
+        page = template.render(
+            origin=origin, **deliverables(samples), **_written(), lesson=lesson.work_lesson()
+        )
     except np.linalg.LinAlgError as error:
         raise GraderError(f"EM breaks down on {origin}: {error}.") from error
     refuse_foreign(out, SIGNATURE)
     write_atomically(out, page)
+
+
+def _written() -> dict[str, Any]:
+    """What is the same on every draw."""
+    entries, markdown = rubric.read_rubric(), MarkdownIt("commonmark", {"html": False})
+
+    def specification(function: str) -> Markup:
+        return Markup(markdown.render(re.sub(r"(?m)^#", "###", rubric.specification_of(function))))
+
+    return {
+        "derivations": entries["pdf.D2.derivations"]["answer"],
+        "specifications": {
+            name: list(map(specification, functions)) for name, functions in SPECIFIED_IN.items()
+        },
+        "answers": [(question, entries[f"pdf.D13.answer{n}"]["answer"]) for n, question in QUESTIONS.items()],
+    }
 
 
 def _student_samples(file: Path) -> Samples:
@@ -45,8 +67,7 @@ def _student_samples(file: Path) -> Samples:
 
 def aligned(mixture: Mixture) -> Mixture:
     """The components in the order that puts their means closest, in total, to the true ones."""
-    orders = [list(order) for order in permutations(range(3))]
-    best = min(orders, key=lambda order: np.linalg.norm(mixture[1][order] - data.TRUE_MEANS, axis=1).sum())
+    best = pairing(mixture[1], data.TRUE_MEANS)
     return mixture[0][best], mixture[1][best], mixture[2][best]
 
 

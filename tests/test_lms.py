@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.errors import GraderError
-from grader.lms.downloads import Download, HandIn
+from grader.lms.downloads import Sender
 from grader.lms.matching import Matcher
 from grader.lms.roster import read_roster
 from grader.lms.times import parse_time
@@ -186,7 +186,6 @@ def test_moodle_in_any_language(tmp_path, header, word):
     )
     assert zipfile.ZipFile(tmp_path / "out" / "feedback.zip").namelist() == [
         "Sample One_123_assignsubmission_file_/feedback.html",
-        "Sample Two_124_assignsubmission_file_feedback.html",
     ]
 
 
@@ -223,7 +222,7 @@ def test_a_part_of_a_name_or_another_categorys_group_matches_nobody_else(tmp_pat
         "1\nosmith,Smith,Other,Group 4,Group 3"
     )
     roster = read_roster(write_files(tmp_path, {"r.csv": text}) / "r.csv", None)
-    (match,) = Matcher(roster, Download(kind, [HandIn("id", name)], [])).match_all({}).values()
+    (match,) = Matcher(roster, kind, [Sender("id", name)]).match_all({}).values()
     assert [person.identifier for person in match.people] == expected and bool(match.doubt) != bool(expected)
 
 

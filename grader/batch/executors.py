@@ -62,7 +62,7 @@ def grade_all(
                 raise GraderError("A grading process was killed. Run the same command to go on.") from error
 
 
-def _grade(submission: Submission, key: "Key", settings: Settings, client: Client) -> Graded:
+def grade_safely(submission: Submission, key: "Key", settings: Settings, client: Client) -> Graded:
     """A fault of the grader's own costs one student a review, not the class its grades."""
     from grader.grade import grade, ungraded
 
@@ -117,7 +117,7 @@ _grade_in_worker: Callable[[Submission], Graded]
 
 def _start_worker(key: "Key", settings: Settings, client: Client) -> None:
     global _grade_in_worker
-    _grade_in_worker = partial(_grade, key=key, settings=settings, client=client)
+    _grade_in_worker = partial(grade_safely, key=key, settings=settings, client=client)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
@@ -176,7 +176,7 @@ def _grade_on_cluster(
         sandbox = _worker_sandbox(options.python, options.confine)
         if options.confine:
             sandbox.require_confinement()
-    return _grade(submission, key, settings, sandbox.client)
+    return grade_safely(submission, key, settings, sandbox.client)
 
 
 _sandbox_lock = threading.Lock()

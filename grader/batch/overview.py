@@ -10,7 +10,7 @@ from typing import NamedTuple
 from grader.feedback.html import environment
 from grader.lab.functions import FUNCTIONS
 from grader.lms.roster import Person
-from grader.marking.sheet import OpenItem, open_items
+from grader.marking.open_items import OpenItem, open_items
 from grader.result import EARNS_POINTS, Result
 from grader.tables import as_csv
 
@@ -37,12 +37,14 @@ class Row(NamedTuple):
 
 @dataclass
 class Overview:
-    max_score: float
+    max_score: float = 0
     rows: list[Row] = field(default_factory=list)
     judged: Counter[str] = field(default_factory=Counter)
     passed: Counter[str] = field(default_factory=Counter)
     absent: list[Person] = field(default_factory=list)  # on the roster, with no submission
     unsure: list[Person] = field(default_factory=list)  # who may own a submission that is not matched
+    zeroed: list[Person] = field(default_factory=list)  # with no submission, and given 0 for it
+    exported: list[str] = field(default_factory=list)  # the files for the LMS
     loose_ends: dict[str, list[str]] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
 
@@ -60,9 +62,7 @@ class Overview:
                 result.score,
                 result.held_back,
                 not reviews,
-                tuple(
-                    sum(c.points for c in result.checks if c.id.startswith(f"{name}.")) for name in COLUMNS
-                ),
+                _subtotals(result),
                 list(dict.fromkeys(sys.intern(check.id.partition(".")[0]) for check in failed)),
                 {
                     check.mistake: check.diagnosis.name
@@ -100,6 +100,10 @@ class Overview:
                 ["", p.name, p.identifier, "", self.max_score, "", status, *[""] * len(COLUMNS)]
                 for p in people
             ]
+        for person in self.zeroed:
+            table.append(
+                ["", person.name, person.identifier, 0, self.max_score, 0, "graded", *[0] * len(COLUMNS)]
+            )
         return as_csv(table)
 
     def page(self) -> str:
@@ -128,3 +132,12 @@ class Overview:
                 ((c, self.passed[c], n) for c, n in self.judged.items()), key=lambda r: (r[1] / r[2], r[0])
             ),
         )
+
+
+def _subtotals(result: Result) -> tuple[float, ...]:
+    sums = dict.fromkeys(COLUMNS, 0.0)
+    parts = [(check.id, check.points) for check in result.checks]
+    for item, points in parts + [(adjustment.item, adjustment.points) for adjustment in result.adjustments]:
+        if (column := item.partition(".")[0]) in sums:
+            sums[column] += points
+    return tuple(sums.values())

@@ -1,265 +1,115 @@
 """`grader batch`: from the download to the files that go back to the LMS."""
 
-import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from pathlib import Path
 
-from grader.batch.executors import Options, grade_all
+from grader.answers import private_key
+from grader.batch.course import Course
+from grader.batch.executors import Options, grade_safely
+from grader.batch.exporting import export
+from grader.batch.grading import GradingStage
+from grader.batch.inputs import Given, read_inputs, remember_inputs, settle_pdf
 from grader.batch.overview import Overview
-from grader.batch.store import Store, open_store
-from grader.feedback.html import render_report
-from grader.feedback.summary import points
-from grader.files import write_atomically
-from grader.installation import installed_packages, require_reference, source_digest
-from grader.intake.submission import REPORTS, Submission
-from grader.lab.graded import Graded
-from grader.lab.points import check_points, with_pdf
-from grader.lms.downloads import Download, HandIn, open_download
-from grader.lms.exports import import_file, write_feedback_zip
-from grader.lms.matching import Match, Matcher
-from grader.lms.roster import Roster
-from grader.marking.late import LatePolicy
-from grader.marking.sheet import ROSTER, OpenItem, add_rows, apply_marks, doubts, read_marks
-from grader.result import Result
-from grader.settings import Settings
-from grader.tables import for_excel
+from grader.batch.publishing import publish
+from grader.batch.receiving import receive
+from grader.batch.store import Store, claim_folder, locked
+from grader.errors import GraderError
+from grader.installation import require_reference
+from grader.lab.points import check_points
+from grader.lms.downloads import Download, open_download
+from grader.marking.decision import HAND
+from grader.marking.ledger import Ledger
+from grader.sandbox.launcher import Sandbox
 
-IMPORT_FILES = {kind: f"{kind.lower()}-import.csv" for kind in ("Brightspace", "Canvas", "Moodle")}
-FEEDBACK_ZIP = "feedback.zip"
 Progress = Callable[[int, int], None]
 
 
 def run_batch(
-    source: Path,
-    out: Path,
-    settings: Settings,
-    roster: Roster | None,
-    options: Options,
-    regrade: bool,
-    progress: Progress,
+    source: Path, out: Path, given: Given, options: Options, regrade: bool, progress: Progress
 ) -> Overview:
     require_reference("grader batch")
     with ExitStack() as stack:
         download = open_download(source, out.resolve(), stack)
-        store = stack.enter_context(open_store(out))
-        settings, remark = _settle_pdf(settings, store, download)
-        batch = Batch(download, store, settings, roster, options, progress)
-        batch.overview.remarks.append(remark)
-        batch.grade(regrade)
-        return batch.finish()
+        claim_folder(out)
+        stack.enter_context(locked(out))
+        store, overview = Store(out), Overview()
+        store.remove_leftovers()
+        # An interpreter that was named once is the course's. Leaving the sandbox is asked for each time.
+        options = options._replace(python=options.python or store.state.inputs.python)
+        store.state.inputs.python, store.state.inputs.confine = options.python, options.confine
+        ledger = stack.enter_context(closing(Ledger(store.ledger_file)))
+        course = _open_course(download, store, ledger, given, overview)
 
+        new = 0
+        submissions = (hand_in.read() for hand_in in download.hand_ins)
+        for graded, is_new in GradingStage(course).run(submissions, options, regrade):
+            publish(course, graded, overview, is_new)
+            store.state.files[graded.result.submission] = graded.digest
+            new += is_new
+            progress(len(overview.rows), len(download.hand_ins))
 
-def _settle_pdf(settings: Settings, store: Store, download: Download) -> tuple[Settings, str]:
-    """The maximum must not change under a marker, so a folder keeps to what its first run decided."""
-    if "pdf" in settings.parts:
-        is_marked, reason = bool(settings.parts["pdf"]), "as the settings say"
-    elif store.state.marks_pdf is not None:
-        is_marked, reason = store.state.marks_pdf, "as in this folder's earlier runs"
-    elif settings.hand_marked:
-        is_marked, reason = False, "since the settings have hand-marked items"
-    else:
-        count = sum(bool(hand_in.read().of_this_lab(REPORTS)) for hand_in in download.hand_ins)
-        is_marked = 2 * count > len(download.hand_ins)
-        reason = f"since {count} of {len(download.hand_ins)} submissions have one"
-    if store.state.marks_pdf != is_marked:
-        store.state.marks_pdf = is_marked
-        store.save_state()
-    settings = with_pdf(settings, is_marked)
-    if is_marked:
-        return settings, f"The PDF is marked, for {points(settings.parts['pdf'])} points, {reason}."
-    return settings, f"The PDF is not marked, {reason}. To mark it, set pdf = 50 under [parts]."
-
-
-def _stamp(*ingredients: object) -> str:
-    return hashlib.sha256(repr(ingredients).encode()).hexdigest()[:24]
-
-
-class Batch:
-    def __init__(
-        self,
-        download: Download,
-        store: Store,
-        settings: Settings,
-        roster: Roster | None,
-        options: Options,
-        progress: Progress,
-    ) -> None:
-        self.download, self.store, self.settings, self.roster = download, store, settings, roster
-        self.options, self.progress = options, progress
-        # An id holds the student's name, which may change between downloads. Their marks must stay theirs.
-        earlier = {known.rpartition("-")[2]: known for known in store.state.files}
-        for hand_in in download.hand_ins:
-            hand_in.id = earlier.get(hand_in.user, hand_in.id) if hand_in.user else hand_in.id
-        self.hand_ins = {hand_in.id: hand_in for hand_in in download.hand_ins}
-        self.sheet = store.out / "marks.csv"
-        self.marks = read_marks(self.sheet, settings, {*self.hand_ins, *store.state.files})
-        assigned = {
-            m.submission: m.comment for marks in self.marks.values() for m in marks if m.item == ROSTER
-        }
-        matcher = Matcher(roster, download) if roster else None
-        self.matches = matcher.match_all(assigned) if matcher else dict.fromkeys(self.hand_ins, Match([]))
-        self.overview = Overview(sum(check_points(settings).values()) + sum(settings.hand_marked.values()))
-        self.late = LatePolicy(settings.late, self.overview.max_score, download, matcher)
-        self.digests: dict[str, str] = {}
-        self.graded_now = 0
-        self._basis = _stamp(
-            source_digest(),
-            store.state.seed,
-            (settings.limits, settings.tolerances, settings.points, settings.parts),
-            (options.python, options.confine, installed_packages(options.python)),
-        )
-
-    def grade(self, regrade: bool) -> None:
-        stale = self._in_need_of_grading(regrade)
-        with closing(grade_all(stale, self.store.state.seed, self.settings, self.options)) as results:
-            for graded in results:
-                submission = graded.result.submission
-                graded.result.stamp = self._stamps(submission)[0]
-                self.store.save_graded(graded)
-                self.graded_now += 1
-                self._record(self._publish(graded))
-
-    def _stamps(self, submission: str) -> tuple[str, str]:
-        """Of the machine's verdict, and of the published result."""
-        hand_in, people = self.hand_ins[submission], self.matches[submission].people
-        machine = _stamp(self._basis, self.digests[submission])
-        additions = (self.marks.get(submission), self.settings.hand_marked, self.late.assess(hand_in, people))
-        return machine, _stamp(machine, additions, self._name(hand_in))
-
-    def _name(self, hand_in: HandIn) -> str:
-        people = self.matches[hand_in.id].people
-        return people[0].name or hand_in.name if len(people) == 1 and hand_in.user else hand_in.name
-
-    def _in_need_of_grading(self, regrade: bool) -> Iterator[Submission]:
-        """Settles on the way every submission whose verdict still stands."""
-        for hand_in in self.download.hand_ins:
-            submission = hand_in.read()
-            self.digests[hand_in.id] = submission.digest
-            machine, whole = self._stamps(hand_in.id)
-            if regrade:
-                yield submission
-            elif (published := self.store.published(hand_in.id)) and published.stamp == whole:
-                self._record(published)
-            elif (graded := self.store.graded(hand_in.id)) and graded.result.stamp == machine:
-                self._record(self._publish(graded))
-            else:
-                yield submission
-
-    def _publish(self, graded: Graded) -> Result:
-        hand_in = self.hand_ins[graded.result.submission]
-        lateness = self.late.assess(hand_in, self.matches[hand_in.id].people)
-        result = apply_marks(graded.result, self.marks.get(hand_in.id, []), self.settings, lateness)
-        result = replace(result, name=self._name(hand_in), stamp=self._stamps(hand_in.id)[1])
-        self.store.publish(result, render_report(replace(graded, result=result)))
-        return result
-
-    def _record(self, result: Result) -> None:
-        submission, state = result.submission, self.store.state
-        marks, match = self.marks.get(submission, []), self.matches[submission]
-        for mark in marks:  # a new mark was made for the files of the last run, which the marker saw
-            state.marked_files.setdefault(mark.key, state.files.get(submission, self.digests[submission]))
-        queue = doubts(result, marks, state.marked_files, self.digests[submission])
-        if match.doubt:
-            queue.append(
-                OpenItem(
-                    ROSTER, 0, f"{match.doubt} Put the right usernames, or nobody, in this row's comment."
-                )
-            )
-        self.overview.add(result, match.people, queue)
-        self.progress(len(self.overview.rows), len(self.hand_ins))
-
-    def finish(self) -> Overview:
-        overview, state, out = self.overview, self.store.state, self.store.out
-        overview.rows.sort(key=lambda row: row.id.casefold())
-        kind = (
-            "a folder of submissions"
-            if self.download.kind == "folder"
-            else f"a {self.download.kind} download"
-        )
-        unchanged = len(overview.rows) - self.graded_now
-        overview.remarks.append(f"Read {kind}: {self.graded_now} graded, {unchanged} unchanged.")
-        if self.roster:
-            matched = {person for match in self.matches.values() for person in match.people}
-            possible = {person for match in self.matches.values() for person in match.candidates}
-            overview.unsure = [person for person in self.roster.people if person in possible - matched]
-            overview.absent = [p for p in self.roster.people if p not in matched and p not in possible]
-        overview.list_if_any(
-            "Submissions not matched to the roster", (s for s, m in self.matches.items() if m.doubt)
-        )
-        overview.list_if_any("On the roster, with no submission", overview.absent)
-        overview.list_if_any("Files that belong to no submission", self.download.strays)
-        overview.list_if_any(
-            "Marks to look at again",
-            (f"{row.id}, {item.item}: {item.reason}" for row, item in overview.queue if item.is_about_a_mark),
-        )
-        overview.list_if_any(
-            "No longer in the source, and moved to withdrawn/", self.store.set_aside_all_but(self.hand_ins)
-        )
-        overview.list_if_any(
-            "Scores that moved",
-            (
-                f"{row.id}: {points(state.scores[row.id])} to {points(row.score)}"
-                for row in overview.rows
-                if state.scores.get(row.id, row.score) != row.score
-            ),
-        )
-        self._export_grades()
-        self._export_feedback()
-        write_atomically(out / "grades.csv", for_excel(overview.grades_csv()))
-        write_atomically(out / "index.html", overview.page())
-        state.scores |= {row.id: row.score for row in overview.rows}
-        state.files |= self.digests
-        self.store.save_state()
-        add_rows(self.sheet, ((row.id, item) for row, item in overview.queue))
+        kind = "a folder of submissions" if download.kind == "folder" else f"a {download.kind} download"
+        overview.remarks.insert(0, f"Read {kind}: {new} graded, {len(overview.rows) - new} unchanged.")
+        overview.list_if_any("Files that belong to no submission", download.strays)
+        withdrawn = store.set_aside_all_but(course.senders)
+        overview.list_if_any("No longer in the source, and moved to withdrawn/", withdrawn)
+        export(course, overview)
         return overview
 
-    def _export_grades(self) -> None:
-        overview, roster = self.overview, self.roster
-        for kind, name in IMPORT_FILES.items():
-            if not roster or kind != roster.kind:
-                (self.store.out / name).unlink(missing_ok=True)
-        if not roster:
-            if self.download.kind != "folder":
-                overview.remarks.append(
-                    f"For a file that {self.download.kind} can import, give its grade export with --roster."
-                )
-            return
-        scores = {person: row.score for row in overview.rows if row.is_final for person in row.people}
-        held = sum(len(row.people) for row in overview.rows if not row.is_final)
-        name = IMPORT_FILES[roster.kind]
-        write_atomically(self.store.out / name, import_file(roster, scores, overview.max_score))
-        remark = f"{name} has {len(scores)} grades for {roster.item}."
-        if held:
-            remark += (
-                f" {held} with an open review are left out, "
-                "because an imported grade can be published at once."
-            )
-        if roster.max_points and roster.max_points != overview.max_score:
-            remark += (
-                f" They are scaled from {points(overview.max_score)} to the item's "
-                f"{points(roster.max_points)} points."
-            )
-        if not roster.max_points:
-            remark += f" They are out of {points(overview.max_score)}, since the roster gives no maximum."
-        if roster.item_is_new:
-            remark += " The roster has no grade item, so importing may create one."
-        overview.remarks.append(remark)
 
-    def _export_feedback(self) -> None:
-        path, state = self.store.out / FEEDBACK_ZIP, self.store.state
-        reports = [(self.hand_ins[row.id].feedback_path, row) for row in self.overview.rows]
-        reports = [(name, row) for name, row in reports if name]
-        stamp = _stamp([(name, row.stamp) for name, row in reports])
-        if not reports:
-            path.unlink(missing_ok=True)
-            return
-        if self.graded_now or stamp != state.feedback_stamp or not path.exists():
-            state.feedback_stamp = ""
-            self.store.save_state()
-            write_feedback_zip(path, ((name, self.store.report_file(row.id)) for name, row in reports))
-        state.feedback_stamp = stamp
-        self.overview.remarks.append(
-            f"{FEEDBACK_ZIP} has {len(reports)} reports for {self.download.kind} to attach."
-        )
+def _open_course(
+    download: Download, store: Store, ledger: Ledger, given: Given, overview: Overview
+) -> Course:
+    """Everything that can be refused is looked at before the folder takes any of it in."""
+    state = store.state
+    settings, roster = read_inputs(given, store, overview.remarks)
+    receive(download, store)
+    settings = settle_pdf(settings, store, download, overview.remarks)
+    earlier_maxima = state.maxima
+    state.maxima = check_points(settings) | {
+        f"{HAND}.{name}": value for name, value in settings.hand_marked.items()
+    }
+    state.penalties = None
+    course = Course(store, ledger, settings, roster)
+    hand_ins = {hand_in.id: hand_in for hand_in in download.hand_ins}
+    rescaled = course.import_sheet(earlier_maxima, lambda submission: hand_ins[submission].read().digest)
+    overview.list_if_any("Marks whose maximum has changed", rescaled)
+    course.catch_up()
+    state.marked_files = {}
+    remember_inputs(given, store)
+    store.save_state()
+    return course
+
+
+def publish_again(out: Path) -> Overview:
+    """The stages after grading, from the folder alone."""
+    with locked(out), closing(Ledger((store := Store(out)).ledger_file)) as ledger:
+        if store.state.penalties is not None:
+            raise GraderError(
+                "This folder is from a release that did not keep the roster and the settings. "
+                "Run grader batch on it once, with both. Your marks are kept."
+            )
+        course, overview = Course.remembered(store, ledger), Overview()
+        course.import_sheet(store.state.maxima, lambda _: "")
+        for submission in course.senders:
+            graded = store.graded(submission)
+            if not graded:
+                raise GraderError(f"{submission} has not been graded yet. Run grader batch again to finish.")
+            publish(course, graded, overview)
+        export(course, overview)
+        return overview
+
+
+def grade_again(out: Path, submission: str) -> None:
+    """One submission, from the files that the folder has kept."""
+    with locked(out), closing(Ledger((store := Store(out)).ledger_file)) as ledger:
+        course, files = Course.remembered(store, ledger), store.files(submission)
+        if not files:
+            raise GraderError("This folder has not kept the submission's files. Run grader batch again.")
+        stage, inputs = GradingStage(course), store.state.inputs
+        with Sandbox(inputs.python, inputs.confine) as sandbox:
+            if inputs.confine:
+                sandbox.require_confinement()
+            key = private_key(store.state.seed)
+            stage.save(grade_safely(stage.prepare(files), key, course.settings, sandbox.client))

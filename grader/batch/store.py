@@ -1,10 +1,10 @@
-"""The output folder: who owns it, what it remembers between runs, and its files for each submission."""
+"""The output folder's files."""
 
 import secrets
 import shutil
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import fields, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,26 +12,17 @@ from typing import Any, TypeVar
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
+from grader.batch.state import FORMAT, State, migrate_from_format_1
 from grader.errors import GraderError
 from grader.files import PARTIAL_SUFFIX, write_atomically
+from grader.intake.submission import Submission
+from grader.lab.experiments import Evidence
 from grader.lab.graded import Graded
 from grader.result import Result, to_json
+from grader.sandbox.confined import wire
 
-FORMAT = 2
 T = TypeVar("T")
 HARMLESS = {".DS_Store", "Thumbs.db", "desktop.ini"}
-
-
-@dataclass
-class State:
-    seed: int
-    format: int = FORMAT
-    scores: dict[str, float] = field(default_factory=dict)  # at the end of the last whole run
-    files: dict[str, str] = field(default_factory=dict)  # each submission's digest, likewise
-    marked_files: dict[str, str] = field(default_factory=dict)  # the digest that each mark was made for
-    feedback_stamp: str = ""
-    marks_pdf: bool | None = None  # decided on the first run
-
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
@@ -44,8 +35,8 @@ def _load(kind: type[T], path: Path) -> T | None:
     return loaded
 
 
-@contextmanager
-def open_store(out: Path) -> Iterator["Store"]:
+def claim_folder(out: Path) -> None:
+    """Makes it the grader's, unless it holds somebody else's files."""
     own = out / ".grader"
     if out.exists() and not out.is_dir():
         raise GraderError(f"{out} is a file. Give a new or empty folder for --out.")
@@ -54,55 +45,84 @@ def open_store(out: Path) -> Iterator["Store"]:
             f"{out} holds files that are not the grader's. Give a new or empty folder for --out."
         )
     own.mkdir(0o700, parents=True, exist_ok=True)
-    lock = FileLock(own / "lock")
+
+
+@contextmanager
+def locked(out: Path) -> Iterator[None]:
+    """Whoever writes results holds this. Marks need no lock."""
+    lock = FileLock(out / ".grader" / "lock")
     try:
         lock.acquire(timeout=2)  # long enough for the workers of a killed run to go
     except Timeout:
         raise GraderError(f"Another run is using {out}. Wait for it to finish.") from None
     try:
-        yield Store(out)
+        yield
     finally:
         lock.release()
 
 
 class Store:
     def __init__(self, out: Path) -> None:
-        self.out = out
-        self._state_file = out / ".grader" / "state.json"
-        state = _load(State, self._state_file)
-        if state is None and self._state_file.exists():
+        self.out, self.own = out, out / ".grader"
+        self.state_file = self.own / "state.json"
+        self.ledger_file = self.own / "marks.sqlite"
+        self.settings_file = self.own / "settings.toml"
+        self.roster_file = self.own / "roster.csv"
+        self.sheet = out / "marks.csv"
+        state = _load(State, self.state_file)
+        if state is None and self.state_file.exists():
             raise GraderError(
-                f"{self._state_file} is damaged. Restore it, or delete it to regrade with a new seed."
+                f"{self.state_file} is damaged. Restore it, or delete it to regrade with a new seed."
             )
         if state and state.format > FORMAT:
             raise GraderError(f"{out} was written by a newer grader. Upgrade this one.")
-        if state and state.format == 1:  # its maximum had no points for the PDF
-            state.format, state.marks_pdf = FORMAT, False
+        if state and state.format == 1:
+            migrate_from_format_1(state, out)
         self.state = state or State(secrets.randbits(63))
-        for pattern in ("", ".grader/", ".grader/graded/", "submissions/*/"):
-            for leftover in out.glob(f"{pattern}.*{PARTIAL_SUFFIX}"):
-                leftover.unlink()
-        if not state:
-            self.save_state()
 
     def save_state(self) -> None:
-        write_atomically(self._state_file, to_json(self.state))
+        write_atomically(self.state_file, to_json(self.state))
 
-    def _graded_file(self, submission: str) -> Path:
-        return self.out / ".grader" / "graded" / f"{submission}.json"
+    def remove_leftovers(self) -> None:
+        for pattern in ("", ".grader/", ".grader/*/", "submissions/*/"):
+            for leftover in self.out.glob(f"{pattern}.*{PARTIAL_SUFFIX}"):
+                leftover.unlink()
+
+    def graded_file(self, submission: str) -> Path:
+        return self.own / "graded" / f"{submission}.json"
 
     def report_file(self, submission: str) -> Path:
         return self.out / "submissions" / submission / "report.html"
 
     def graded(self, submission: str) -> Graded | None:
-        return _load(Graded, self._graded_file(submission))
+        """Without its evidence, which is large and is needed only for plots."""
+        return _load(Graded, self.graded_file(submission))
+
+    def evidence(self, submission: str) -> Evidence | None:
+        return _load(Evidence, self.own / "evidence" / f"{submission}.json")
 
     def save_graded(self, graded: Graded) -> None:
-        write_atomically(self._graded_file(graded.result.submission), to_json(graded, indent=None))
+        submission = graded.result.submission
+        write_atomically(self.own / "evidence" / f"{submission}.json", to_json(graded.evidence, indent=None))
+        write_atomically(self.graded_file(submission), to_json(replace(graded, evidence=None), indent=None))
+
+    def keep_files(self, submission: Submission) -> None:
+        kept = {field.name: getattr(submission, field.name) for field in fields(submission)}
+        write_atomically(
+            self.own / "files" / submission.id, wire.encode(kept | {"unread": sorted(submission.unread)})
+        )
+
+    def files(self, submission: str) -> Submission | None:
+        try:
+            kept = wire.decode((self.own / "files" / submission).read_bytes())
+        except FileNotFoundError:
+            return None
+        return Submission(**kept | {"unread": set(kept["unread"])})
 
     def published(self, submission: str) -> Result | None:
         report = self.report_file(submission)
-        return _load(Result, report.with_name("result.json")) if report.exists() else None
+        is_whole = report.exists() and report.stat().st_size
+        return _load(Result, report.with_name("result.json")) if is_whole else None
 
     def publish(self, result: Result, html: str) -> None:
         """result.json goes first and comes back last, so that it always vouches for the report beside it."""
@@ -113,11 +133,8 @@ class Store:
 
     def set_aside_all_but(self, current: Collection[str]) -> list[str]:
         """Results whose submission has left the source are moved, not deleted."""
-        gone = [
-            path
-            for path in sorted((self.out / "submissions").iterdir())
-            if path.is_dir() and path.name not in current
-        ]
+        folders = sorted((self.out / "submissions").iterdir())
+        gone = [path for path in folders if path.is_dir() and path.name not in current]
         for path in gone:
             target = self.out / "withdrawn" / path.name
             shutil.rmtree(target, ignore_errors=True)

@@ -10,6 +10,7 @@ from grader.feedback.summary import MEANINGS, by_subject, first_step, outlook, p
 from grader.feedback.svg import draw
 from grader.lab.graded import Graded
 from grader.lab.plots import feedback_plots
+from grader.result import FOR_A_PERSON
 
 TEMPLATES = Path(__file__).with_name("templates")
 SIGNATURE = '<meta name="generator" content="lab6-grader">'  # in page.html
@@ -25,6 +26,7 @@ def environment(*more_folders: Path) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
+    pages.globals["for_a_person"] = FOR_A_PERSON
     pages.filters["draw"] = draw
     pages.filters["points"] = points
     pages.filters["report_url"] = lambda name: f"submissions/{quote(name, safe='')}/report.html"

@@ -13,7 +13,14 @@ class Graded:
     result: Result
     evidence: Evidence | None = None
     data_origin: str = ""  # where the student's own data came from, if it was found
+    usual_draw: int | None = None  # if the results are the key's on one of its draws
     report_file: str = ""  # the PDF that was read
     texts: dict[str, str] = field(
         default_factory=dict
     )  # the student's words, by the id of a check in the PDF
+    ties: list[list[str]] = field(default_factory=list)  # files among which a person may choose
+    digest: str = ""  # of the submission
+
+    @property
+    def can_retry(self) -> bool:
+        return any(check.can_retry for check in self.result.checks)

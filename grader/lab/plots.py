@@ -1,5 +1,7 @@
 """The handout's plots, from a student's own results."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from grader.judging.quantity import Array
@@ -55,6 +57,32 @@ def feedback_plots(evidence: Evidence) -> list[Plot]:
             [Series(list(expected.mdl.items()), Style.BAND, 0), Series(list(own.mdl.items()), Style.OWN)],
         ),
     ]
+
+
+def deliverable_plots(name: str, evidence: Evidence) -> list[Plot]:
+    """What a deliverable should show, given the student's own data and code."""
+    own, Y = evidence.own, evidence.data.Y
+    if name == "D1":
+        return [Plot("", *COORDINATES, _scatter(Y, evidence.data.labels, "class"), has_equal_scales=True)]
+    if name in ("D5", "D8") and own.runs:
+        return [Plot("", "iteration", "cost", _costs(own.runs[:1] if name == "D5" else own.runs, Style.LINE))]
+    if name in ("D7", "D9"):
+        return [_clustering(Y, run) for run in (own.runs[:1] if name == "D7" else own.runs[1:])]
+    if name == "D11" and own.trace:
+        merges = [after for before, after in pairwise(own.trace) if before[0] == after[0]]
+        series = [Series(own.trace, Style.LINE, 0), Series(merges, Style.MARKS, 1, "just after a merge")]
+        return [Plot("", "cumulative iterations", "MDL", series)]
+    if name == "D12" and own.mdl:
+        points = list(own.mdl.items())
+        best = min(points, key=lambda point: point[1])
+        series = [Series(points, Style.LINE, 0), Series([best], Style.MARKS, 1, f"least at M = {best[0]}")]
+        return [Plot("", "order M", "MDL", series)]
+    return []
+
+
+def _clustering(Y: Points, run: Run) -> Plot:
+    series = [*_scatter(Y, run.hard_labels), Series(run.means, Style.MARKS)]
+    return Plot(f"{run.label}: cost {run.costs[-1]:.2f}", *COORDINATES, series, has_equal_scales=True)
 
 
 def _scatter(Y: Points, labels: list[int] | None, legend: str = "") -> list[Series]:

@@ -51,16 +51,22 @@ class Upload(NamedTuple):
 
 
 @dataclass
-class HandIn:
-    """All that one student, or one group, uploaded."""
+class Sender:
+    """What a download says of the student, or the group, behind a submission."""
 
     id: str
     name: str
     user: str = ""  # the LMS's number for the student
-    uploads: list[Upload] = field(default_factory=list)
     time: datetime | None = None  # of the last upload
     marked_late: bool = False
     feedback_path: str = ""
+
+
+@dataclass
+class HandIn(Sender):
+    """All that they uploaded."""
+
+    uploads: list[Upload] = field(default_factory=list)
     refusal: str = ""
 
     def read(self) -> Submission:

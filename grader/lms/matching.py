@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from grader.errors import GraderError
-from grader.lms.downloads import Download, HandIn
+from grader.lms.downloads import Kind, Sender
 from grader.lms.roster import Person, Roster
 
 COURSE_WORD = r"(?:labs?[-_ ]?\d*|image|processing|ece[-_ ]?\d*|assignment|main|master)"
@@ -35,15 +35,15 @@ def _words(name: str) -> tuple[str, ...]:
 
 
 class Matcher:
-    def __init__(self, roster: Roster, download: Download) -> None:
-        if download.kind not in (roster.kind, "folder"):
-            raise GraderError(f"The download is from {download.kind}, but the roster is from {roster.kind}.")
-        self.download = download
+    def __init__(self, roster: Roster, kind: Kind, senders: list[Sender]) -> None:
+        if kind not in (roster.kind, "folder"):
+            raise GraderError(f"The download is from {kind}, but the roster is from {roster.kind}.")
+        self.kind, self.senders = kind, senders
         self.by_user = {person.user: person for person in roster.people if person.user}
         self.by_identifier: dict[str, list[Person]] = defaultdict(list)
         self.by_name: dict[tuple[str, ...], list[Person]] = defaultdict(list)
         self.by_group: dict[tuple[str, tuple[str, ...]], list[Person]] = defaultdict(list)
-        names = [hand_in.name for hand_in in download.hand_ins]
+        names = [sender.name for sender in senders]
         self.shared_prefix = re.sub(r"[^-_ ]*$", "", os.path.commonprefix(names)) if len(names) > 2 else ""
         for person in roster.people:
             self.by_name[_words(person.name)].append(person)
@@ -58,8 +58,8 @@ class Matcher:
     def match_all(self, assigned: Mapping[str, str]) -> dict[str, Match]:
         """`assigned` holds the instructor's own matches: usernames or numbers, by submission."""
         matches = {
-            h.id: self._assigned(h.id, assigned[h.id]) if h.id in assigned else self._match(h)
-            for h in self.download.hand_ins
+            h.id: self.assigned(h.id, assigned[h.id]) if h.id in assigned else self._match(h)
+            for h in self.senders
         }
         claims: dict[Person, list[str]] = defaultdict(list)
         for submission, match in matches.items():
@@ -75,7 +75,7 @@ class Matcher:
                     )
         return matches
 
-    def _assigned(self, submission: str, text: str) -> Match:
+    def assigned(self, submission: str, text: str) -> Match:
         if text.casefold() == "nobody":
             return Match([])
         people = []
@@ -83,26 +83,27 @@ class Matcher:
             found = self.identified(identifier)
             if len(found) != 1:
                 raise GraderError(
-                    f"marks.csv gives {submission} to {identifier}, who is not on the roster exactly once."
+                    f"A roster mark gives {submission} to {identifier}, who is not on the roster "
+                    "exactly once."
                 )
             people += found
         return Match(list(dict.fromkeys(people)))
 
-    def _match(self, hand_in: HandIn) -> Match:
-        if self.download.kind in ("Canvas", "Moodle"):
-            found = [self.by_user[hand_in.user]] if hand_in.user in self.by_user else []
-        elif self.download.kind == "folder":
-            found = self._by_folder(hand_in.name)
+    def _match(self, sender: Sender) -> Match:
+        if self.kind in ("Canvas", "Moodle"):
+            found = [self.by_user[sender.user]] if sender.user in self.by_user else []
+        elif self.kind == "folder":
+            found = self._by_folder(sender.name)
         else:
-            found = self._by_name_field(hand_in.name)
-            group, separator, uploader = hand_in.name.rpartition(" - ")
+            found = self._by_name_field(sender.name)
+            group, separator, uploader = sender.name.rpartition(" - ")
             if separator and not found:
                 return self._by_group(group, uploader)
         if len(found) == 1:
             return Match(found)
         if found:
             return Match([], f"It could be {' or '.join(map(str, found))}.", tuple(found))
-        return Match([], f"Nobody on the roster matches {hand_in.name}.")
+        return Match([], f"Nobody on the roster matches {sender.name}.")
 
     def _by_name_field(self, field: str) -> list[Person]:
         """`First Last`, `username First Last` or `20000001 Last`."""

@@ -4,7 +4,7 @@ import math
 from datetime import datetime, timedelta
 
 from grader.errors import GraderError
-from grader.lms.downloads import Download, HandIn
+from grader.lms.downloads import Kind, Sender
 from grader.lms.matching import Matcher, identifier_key
 from grader.lms.roster import Person
 from grader.result import Adjustment, CheckResult
@@ -12,35 +12,37 @@ from grader.settings import Late
 
 
 class LatePolicy:
-    def __init__(self, late: Late, max_score: float, download: Download, matcher: Matcher | None) -> None:
-        self.late, self.max_score, self.kind = late, max_score, download.kind
+    def __init__(
+        self, late: Late, max_score: float, kind: Kind, senders: list[Sender], matcher: Matcher | None
+    ) -> None:
+        self.late, self.max_score, self.kind = late, max_score, kind
         self.extensions = {identifier_key(who): due for who, due in late.extensions.items()}
-        if late.percent_per_day and download.kind == "folder":
+        if late.percent_per_day and kind == "folder":
             raise GraderError("The settings have a late penalty, but a plain folder has no upload times.")
-        known = {key for hand_in in download.hand_ins for key in _names(hand_in, [])}
+        known = {key for sender in senders for key in _names(sender, [])}
         for who in late.extensions:
             if identifier_key(who) not in known and not (matcher and matcher.identified(who)):
                 raise GraderError(
                     f"The extension for {who!r} matches no submission, and nobody on the roster."
                 )
 
-    def assess(self, hand_in: HandIn, people: list[Person]) -> Adjustment | CheckResult | None:
+    def assess(self, sender: Sender, people: list[Person]) -> Adjustment | CheckResult | None:
         """A penalty; or a check in review, where the work may be late but its time is not known."""
         if (
             not self.late.due
             or not self.late.percent_per_day
-            or (self.kind == "Canvas" and not hand_in.marked_late)
+            or (self.kind == "Canvas" and not sender.marked_late)
         ):
             return None
         due = max(
-            (self.extensions[key] for key in _names(hand_in, people) if key in self.extensions),
+            (self.extensions[key] for key in _names(sender, people) if key in self.extensions),
             default=self.late.due,
         )
-        time = hand_in.time or next((person.submitted for person in people), None)
+        time = sender.time or next((person.submitted for person in people), None)
         if not time:
             reason = (
                 "Canvas marks this as late but gives no time."
-                if hand_in.marked_late
+                if sender.marked_late
                 else "The upload time is not known."
             )
             message = f"{reason} A person sets the penalty, which may be 0."
@@ -53,8 +55,8 @@ class LatePolicy:
         return Adjustment(reason, -percent / 100 * self.max_score)
 
 
-def _names(hand_in: HandIn, people: list[Person]) -> set[str]:
-    names = [hand_in.id, hand_in.user, *(name for person in people for name in person.identifiers)]
+def _names(sender: Sender, people: list[Person]) -> set[str]:
+    names = [sender.id, sender.user, *(name for person in people for name in person.identifiers)]
     return set(map(identifier_key, names)) - {""}
 
 

@@ -139,7 +139,7 @@ class Sandbox:
             options = {
                 "listener": listener.fileno(),
                 "temporary": os.path.realpath(tempfile.gettempdir()),
-                "hidden": OWN_PACKAGES + MIXTURE_LIBRARIES,
+                "hidden": [*OWN_PACKAGES, "specs", *MIXTURE_LIBRARIES],
                 "bindings": {spec.name: spec.origin for spec in specs if spec},
                 "confine": confine,
             }

@@ -1,10 +1,13 @@
 """Opens a PDF in a confined worker. Its reply is checked, since the file may have taken it over."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from grader.result import Region
 from grader.sandbox.confined import wire
 from grader.sandbox.confined.pdf_terms import Problem
 from grader.sandbox.launcher import Client
@@ -14,6 +17,7 @@ from grader.settings import Limits
 MAX_PAGES = 100
 MAX_WORDS = 100_000
 MAX_GRAPHICS = 300_000
+PIXELS_PER_POINT, MAX_PIXELS = 2, 1700
 READER = "confined.pdf_pages"
 PROBLEMS = {
     Problem.DAMAGED.value: "is damaged, or is not a PDF",
@@ -34,21 +38,51 @@ class Page(NamedTuple):
     graphics: NDArray[np.float64]  # for each: left, top, right, bottom, kind, number of parts
 
 
-def read_pages(client: Client, content: bytes, limits: Limits) -> list[Page]:
-    request = {"task": "read_pdf", "pdf": content, "max_pages": MAX_PAGES}
+class Picture(NamedTuple):
+    width: int
+    height: int
+    pixels: bytes  # red, green and blue, row by row
+
+
+@contextmanager
+def _reply(client: Client, request: dict[str, Any], limits: Limits) -> Iterator[Any]:
     with Session(client.for_documents(), [READER], limits.memory_megabytes, limits.pdf_seconds) as session:
         try:
-            match session.exchange(request, limits.pdf_seconds):
+            match reply := session.exchange(request | {"max_pages": MAX_PAGES}, limits.pdf_seconds):
                 case {"problem": str(problem)} if problem in PROBLEMS:
                     raise UnreadablePdf(PROBLEMS[problem])
-                case {"pages": list(listed)} if len(listed) <= MAX_PAGES:
-                    pages = [_page(page) for page in listed]
-                case _:
-                    raise wire.Unreadable
+            yield reply
         except BROKEN as error:
             if session.cause_of_death(error)[0] in ("timeout", "budget"):
                 raise UnreadablePdf(f"takes more than {limits.pdf_seconds:g} s to read") from error
             raise UnreadablePdf("is damaged, or too large to read") from error
+
+
+def page_sizes(client: Client, content: bytes, limits: Limits) -> list[list[float]]:
+    with _reply(client, {"task": "draw_pdf", "pdf": content, "page": 0}, limits) as reply:
+        match reply:
+            case {"sizes": sizes}:
+                return list(_table(sizes, 2)[:MAX_PAGES].clip(1).tolist())
+        raise wire.Unreadable
+
+
+def draw_region(client: Client, content: bytes, region: Region, limits: Limits) -> Picture:
+    box = [region.left, region.top, region.right, region.bottom]
+    request = {"task": "draw_pdf", "pdf": content, "page": region.page, "box": box}
+    with _reply(client, request | {"scale": PIXELS_PER_POINT, "max_pixels": MAX_PIXELS}, limits) as reply:
+        match reply:
+            case {"width": int(width), "pixels": bytes(pixels)} if width > 0 and len(pixels) >= 3 * width:
+                return Picture(width, len(pixels) // (3 * width), pixels)
+        raise wire.Unreadable
+
+
+def read_pages(client: Client, content: bytes, limits: Limits) -> list[Page]:
+    with _reply(client, {"task": "read_pdf", "pdf": content}, limits) as reply:
+        match reply:
+            case {"pages": list(listed)} if len(listed) <= MAX_PAGES:
+                pages = [_page(page) for page in listed]
+            case _:
+                raise wire.Unreadable
     if sum(len(page.words) for page in pages) > MAX_WORDS:
         raise UnreadablePdf(f"has more than {MAX_WORDS:,} words")
     if sum(len(page.graphics) for page in pages) > MAX_GRAPHICS:

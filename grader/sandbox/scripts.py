@@ -38,6 +38,7 @@ def sightings(
         "module": module,
         "sources": submission.sources,
         "data": submission.other_files,
+        "withheld": sorted(submission.withheld),
         "scripts": scripts,
         "watched": watched,
         "length": length,

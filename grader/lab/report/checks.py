@@ -9,8 +9,9 @@ from grader.judging.quantity import Array
 from grader.lab.experiments import Evidence
 from grader.lab.report.answers import QUESTIONS, find_answers
 from grader.lab.report.costs import check_costs
-from grader.lab.report.deliverables import TITLES
-from grader.lab.report.locate import figures_among
+from grader.lab.report.deliverables import TITLES, WITH_PLOT
+from grader.lab.report.labels import opened_by
+from grader.lab.report.locate import figures_among, has_spare_figures
 from grader.lab.report.outcome import Opinion, Outcome
 from grader.lab.report.parameters import check_parameters
 from grader.lab.report.reading import NoReport, Report
@@ -20,7 +21,7 @@ from grader.lab.report.statements import (
     check_fraction,
     check_still_falling,
 )
-from grader.result import CheckResult, Diagnosis, Status
+from grader.result import FOR_A_PERSON, CheckResult, Diagnosis, Status
 
 CHECK_TITLES = {
     "found": "It is in the report",
@@ -75,6 +76,12 @@ def _outcomes(name: str, checks: list[str], report: Report, basis: Basis) -> Ite
     blocks = report.located[name]
     answers = find_answers(blocks) if name == "D13" else {}
     is_there = any(block.kind != "heading" or len(block.text) > 60 for block in blocks)
+    elsewhere = report.unread
+    is_unlabelled = not any(name in opened_by(block) for block in blocks)
+    if name in WITH_PLOT and is_unlabelled and not figures_among(blocks):
+        elsewhere = elsewhere or (
+            "another figure" if has_spare_figures(report.blocks, report.located) else ""
+        )
     for check in checks:
         if not is_there:
             outcome = Outcome(Opinion.MISSING, f"{name} was not found in {report.file}.")
@@ -89,19 +96,19 @@ def _outcomes(name: str, checks: list[str], report: Report, basis: Basis) -> Ite
         elif check == "results":
             outcome = check_four_results(blocks)
         elif check in ("plot", "derivations"):
-            outcome = Outcome(Opinion.NONE, "A person marks this.")
+            outcome = Outcome(Opinion.NONE, FOR_A_PERSON)
         else:
             outcome = _numbers(name, blocks, basis)
-        if outcome.opinion == Opinion.MISSING and report.unread:
+        if outcome.opinion == Opinion.MISSING and elsewhere:
             outcome = replace(
-                outcome, opinion=Opinion.NONE, message=f"{outcome.message} It may be in {report.unread}."
+                outcome, opinion=Opinion.NONE, message=f"{outcome.message} It may be in {elsewhere}."
             )
         yield check, outcome
 
 
 def _answer(number: int, answers: dict[int, list[Block]]) -> Outcome:
     if number in answers:
-        return Outcome(Opinion.NONE, "A person marks this.", blocks=answers[number])
+        return Outcome(Opinion.NONE, FOR_A_PERSON, blocks=answers[number])
     return Outcome(
         Opinion.MISSING, f"No answer to question {number} was found. D13 has {len(answers)} of the six."
     )

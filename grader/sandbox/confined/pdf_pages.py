@@ -41,6 +41,28 @@ def read_pages(request: dict[str, Any]) -> dict[str, Any]:
         return {"problem": (Problem.LOCKED if is_locked else Problem.DAMAGED).value}
 
 
+def draw_page(request: dict[str, Any]) -> dict[str, Any]:
+    """A part of a page, or all of it, as rows of red, green and blue bytes."""
+    try:
+        document = pypdfium2.PdfDocument(request["pdf"])
+        if not request["page"]:
+            return {
+                "sizes": np.array(
+                    [document.get_page_size(n) for n in range(min(len(document), request["max_pages"]))]
+                )
+            }
+        page = document[request["page"] - 1]
+    except pypdfium2.PdfiumError:
+        return {"problem": Problem.DAMAGED.value}
+    width, height = page.get_size()
+    left, top, right, bottom = np.clip(request["box"], 0, [width - 9, height - 9, width, height])
+    right, bottom = max(right, left + 9), max(bottom, top + 9)
+    scale = min(request["scale"], request["max_pixels"] / max(right - left, bottom - top))
+    crop = (left, height - bottom, width - right, top)
+    pixels = page.render(scale, crop=crop, rev_byteorder=True, may_draw_forms=False).to_numpy()[:, :, :3]
+    return {"width": pixels.shape[1], "pixels": pixels.tobytes()}
+
+
 def _read_page(page: Any) -> dict[str, Any]:
     width, height = page.get_size()
     to_display = _display_matrix(page, width, height)

@@ -29,7 +29,7 @@ def run_scripts(request: dict[str, Any], incoming: IO[bytes], outgoing: IO[bytes
     silence(scratch)
     switch_off_plotting()
     root = scratch / request["module"]
-    unpack(root, request["sources"], request["data"])
+    unpack(root, request["sources"], request["data"], request["withheld"])
     watched = set(request["watched"])
 
     def send(message: dict[str, Any]) -> None:

@@ -17,10 +17,11 @@ def serve(incoming: IO[bytes], outgoing: IO[bytes], scratch: Path) -> None:
         serve_functions(request, incoming, outgoing, scratch)
     elif request["task"] == "scripts":
         run_scripts(request, incoming, outgoing, scratch)
-    elif request["task"] == "read_pdf":
-        from .pdf_pages import read_pages  # a course's own interpreter may lack pdfium
+    else:
+        from .pdf_pages import draw_page, read_pages  # a course's own interpreter may lack pdfium
 
-        outgoing.write(wire.encode(read_pages(request)))
+        task = read_pages if request["task"] == "read_pdf" else draw_page
+        outgoing.write(wire.encode(task(request)))
         outgoing.flush()
 
 

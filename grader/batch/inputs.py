@@ -1,0 +1,69 @@
+"""A run's settings and roster: those given, or else those that the output folder remembers."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.batch.store import Store
+from grader.feedback.summary import points
+from grader.files import write_atomically
+from grader.intake.submission import REPORTS
+from grader.lab.points import with_pdf
+from grader.lms.downloads import Download
+from grader.lms.roster import Roster, read_roster
+from grader.settings import Settings, load_settings
+
+
+class Given(NamedTuple):
+    """What the command line said."""
+
+    settings: Path | None = None
+    roster: Path | None = None
+    item: str | None = None
+
+
+def read_inputs(given: Given, store: Store, remarks: list[str]) -> tuple[Settings, Roster | None]:
+    kept = store.state.inputs
+    settings_file = given.settings or (store.settings_file if kept.settings else None)
+    roster_file = given.roster or (store.roster_file if kept.roster else None)
+    reused = [
+        name
+        for name, path in ((kept.settings, given.settings), (kept.roster, given.roster))
+        if name and not path
+    ]
+    if reused:
+        remarks.append(f"Using this folder's copy of {' and '.join(reused)}, from an earlier run.")
+    return load_settings(settings_file), read_roster(
+        roster_file, given.item or kept.item
+    ) if roster_file else None
+
+
+def remember_inputs(given: Given, store: Store) -> None:
+    kept = store.state.inputs
+    kept.item = given.item or kept.item
+    if given.settings:
+        write_atomically(store.settings_file, given.settings.read_bytes())
+        kept.settings = given.settings.name
+    if given.roster:
+        write_atomically(store.roster_file, given.roster.read_bytes())
+        kept.roster = given.roster.name
+
+
+def settle_pdf(settings: Settings, store: Store, download: Download, remarks: list[str]) -> Settings:
+    """The maximum must not change under a marker, so a folder keeps to what its first run decided."""
+    if "pdf" in settings.parts:
+        is_marked, reason = bool(settings.parts["pdf"]), "as the settings say"
+    elif store.state.marks_pdf is not None:
+        is_marked, reason = store.state.marks_pdf, "as in this folder's earlier runs"
+    elif settings.hand_marked:
+        is_marked, reason = False, "since the settings have hand-marked items"
+    else:
+        count = sum(bool(hand_in.read().of_this_lab(REPORTS)) for hand_in in download.hand_ins)
+        is_marked = 2 * count > len(download.hand_ins)
+        reason = f"since {count} of {len(download.hand_ins)} submissions have one"
+    store.state.marks_pdf = is_marked
+    settings = with_pdf(settings, is_marked)
+    if is_marked:
+        remarks.append(f"The PDF is marked, for {points(settings.parts['pdf'])} points, {reason}.")
+    else:
+        remarks.append(f"The PDF is not marked, {reason}. To mark it, set pdf = 50 under [parts].")
+    return settings

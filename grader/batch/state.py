@@ -1,0 +1,55 @@
+"""What an output folder remembers between runs."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from grader.lms.downloads import Kind, Sender
+from grader.result import Adjustment, Result
+
+FORMAT = 2
+
+
+@dataclass
+class Inputs:
+    """The last run's options. The folder keeps copies of the two files."""
+
+    settings: str = ""  # the names that they had, for messages
+    roster: str = ""
+    item: str | None = None
+    python: str | None = None
+    confine: bool = True
+
+
+@dataclass
+class State:
+    seed: int
+    format: int = FORMAT
+    scores: dict[str, float] = field(default_factory=dict)  # at the end of the last whole run
+    files: dict[str, str] = field(default_factory=dict)  # each submission's digest, likewise
+    feedback_stamp: str = ""
+    marks_pdf: bool | None = None  # decided on the first run
+    kind: Kind = "folder"
+    senders: dict[str, Sender] = field(default_factory=dict)
+    maxima: dict[str, float] = field(default_factory=dict)  # of each check, by the settings
+    inputs: Inputs = field(default_factory=Inputs)
+    # From format 1, until the folder's next run: the digest that each row of marks.csv was made for,
+    marked_files: dict[str, str] = field(default_factory=dict)
+    # and the late penalties, since it kept neither its settings nor the upload times.
+    penalties: dict[str, Adjustment] | None = None
+
+
+def migrate_from_format_1(state: State, out: Path) -> None:
+    """The published results hold what the state did not."""
+    state.format, state.marks_pdf, state.penalties = FORMAT, False, {}
+    adapter = TypeAdapter(Result)
+    for file in sorted(out.glob("submissions/*/result.json")):
+        result = adapter.validate_json(file.read_bytes())
+        state.senders[result.submission] = Sender(result.submission, result.name)
+        for check in result.checks:
+            if check.max_points and not check.id.startswith("submission."):
+                state.maxima[check.id] = check.max_points
+        for adjustment in result.adjustments:
+            if adjustment.reason.startswith("Late by"):
+                state.penalties[result.submission] = adjustment

@@ -1,0 +1,112 @@
+"""The marking scheme as it now stands: each check's maximum, the rubrics and the waivers.
+
+A marker's changes are marks about the whole class, so they have a history and can be undone like any other.
+"""
+
+import hashlib
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from grader.marking.decision import CLASS, HAND, WHOLE_SUBMISSION, Decision, General, covers
+from grader.marking.ledger import Change, Conflict, Ledger
+
+MAX_RUBRIC_ITEMS = 9  # one for each number key
+SHIPPED = "the shipped rubric"
+
+
+class RubricItem(NamedTuple):
+    text: str
+    loss: float  # the share of the maximum that it takes off
+
+
+Rubrics = Mapping[str, list[RubricItem]]
+
+
+def rubric_name(item: str) -> str:
+    """The seven specifications share a rubric for each part, and the functions share one."""
+    family, *rest = item.split(".")
+    if family == "spec" and len(rest) == 2:
+        return f"spec.{rest[1]}"
+    if family == HAND or (family == "pdf" and len(rest) == 2):
+        return item
+    return "general"
+
+
+def rubric_key(name: str, number: int) -> str:
+    return f"rubric:{name}:{number}"
+
+
+def add_missing_rubrics(ledger: Ledger, shipped: Rubrics, maxima: Mapping[str, float]) -> None:
+    """A folder keeps its own copy, so that a later release's rubric cannot change its grades."""
+    changes = [
+        Change(CLASS, rubric_key(name, number), Decision(item.loss, 1, comment=item.text), 0)
+        for name in sorted({"general", *map(rubric_name, maxima)})
+        if not ledger.latest(CLASS, rubric_key(name, 1))
+        for number, item in enumerate(shipped.get(name, shipped["general"]), 1)
+    ]
+    if changes:
+        with suppress(Conflict):  # another process has just done the same
+            ledger.record(changes, SHIPPED)
+
+
+@dataclass(frozen=True)
+class Scheme:
+    from_settings: Mapping[str, float]  # the points of every check, and of the hand-marked items
+    decisions: Mapping[str, Decision]  # those about the whole class
+
+    def _with_prefix(self, prefix: str) -> dict[str, Decision]:
+        return {key.removeprefix(prefix): d for key, d in self.decisions.items() if key.startswith(prefix)}
+
+    @cached_property
+    def changed_maxima(self) -> dict[str, float]:
+        changed = self._with_prefix("maximum:")
+        return {check: d.points or 0 for check, d in changed.items() if check in self.from_settings}
+
+    @cached_property
+    def maxima(self) -> dict[str, float]:
+        return {**self.from_settings, **self.changed_maxima}
+
+    @cached_property
+    def waived(self) -> set[str]:
+        return set(self._with_prefix("waiver:"))
+
+    @cached_property
+    def stamp(self) -> str:
+        return hashlib.sha256(repr((self.maxima, sorted(self.decisions.items()))).encode()).hexdigest()
+
+    @cached_property
+    def max_score(self) -> float:
+        return round(sum(self.maxima.values()), 4)
+
+    @cached_property
+    def _rubrics(self) -> dict[str, dict[int, RubricItem]]:
+        rubrics: dict[str, dict[int, RubricItem]] = {}
+        for key, decision in sorted(self._with_prefix("rubric:").items()):
+            name, _, number = key.rpartition(":")
+            rubrics.setdefault(name, {})[int(number)] = RubricItem(decision.comment, decision.scaled_to(1))
+        return rubrics
+
+    def rubric(self, item: str) -> dict[int, RubricItem]:
+        return self._rubrics.get(rubric_name(item), {})
+
+    def applied(self, item: str, decision: Decision) -> list[RubricItem]:
+        rubric = self.rubric(item)
+        return [rubric[number] for number in decision.rubric if number in rubric]
+
+    def share(self, item: str, decision: Decision) -> float:
+        """Of the item's maximum, that the decision gives."""
+        if decision.points is not None:
+            return decision.scaled_to(1)
+        return max(0.0, 1 - sum(entry.loss for entry in self.applied(item, decision)))
+
+    def maximum_of(self, item: str) -> float:
+        if item in (General.TOTAL, General.LATE, General.BONUS):
+            return self.max_score
+        if item == WHOLE_SUBMISSION:
+            return self.max_score - self.maximum_of(HAND)
+        if item in self.maxima:
+            return self.maxima[item]
+        return round(sum(points for check, points in self.maxima.items() if covers(item, check)), 4)

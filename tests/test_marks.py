@@ -1,0 +1,205 @@
+"""Marks: the ledger, how they are laid over a verdict, marks.csv, and folders of earlier formats."""
+
+import csv
+import io
+import json
+import shutil
+from contextlib import closing
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grader.errors import GraderError
+from grader.marking.apply import apply_marks
+from grader.marking.decision import Decision
+from grader.marking.ledger import Change, Conflict, Ledger
+from grader.marking.open_items import OpenItem
+from grader.marking.scheme import Scheme
+from grader.marking.sheet import add_rows, read_rows
+from grader.marking.sheet_import import import_rows
+from grader.result import CheckResult, Result
+from reference.mistakes import SOLUTION
+from tests.conftest import ROOT, SPECS, run_grader, stored, write_files
+
+MAXIMA = {"spec.a.purpose": 1, "spec.a.shapes": 2, "spec.b.purpose": 1, "mdl.values": 6, "hand.proof": 12}
+SCHEME = Scheme(MAXIMA, {})
+HEADER = "submission,item,points,comment,out of,why\r\n"
+FORMAT_1 = ROOT / "tests" / "formats" / "1"
+
+
+@pytest.fixture
+def ledger(tmp_path):
+    with closing(Ledger(tmp_path / "marks.sqlite")) as opened:
+        yield opened
+
+
+def verdict(*statuses):
+    ids = [name for name in MAXIMA if name != "hand.proof"]
+    pairs = zip(ids, statuses, strict=True)
+    return Result("a", [CheckResult(n, n.rpartition(".")[0], "", s, MAXIMA[n], "found") for n, s in pairs])
+
+
+def take_in(ledger, sheet, text, scheme=SCHEME, earlier=SCHEME):
+    sheet.write_text(HEADER + text, "utf-8", newline="")
+    import_rows(
+        sheet, read_rows(sheet, scheme, ["a", "b", "c "]), ledger, scheme, earlier, lambda row: "files"
+    )
+    return ledger.decisions("a")
+
+
+def test_two_markers_do_not_overwrite_each_other_and_every_value_is_kept(ledger, tmp_path):
+    with closing(Ledger(tmp_path / "marks.sqlite")) as other:
+        first = ledger.record([Change("a", "mdl", Decision(1, 6), 0)], "one")
+        with pytest.raises(Conflict):
+            other.record(
+                [Change("b", "mdl", Decision(5, 6), 0), Change("a", "mdl", Decision(2, 6), 0)], "two"
+            )
+        assert other.decisions("b") == {}
+        second = other.record([Change("a", "mdl", Decision(2, 6), other.version_of("a", "mdl"))], "two")
+        with pytest.raises(Conflict):
+            ledger.undo(first, "one")
+        other.undo(second, "two")
+        ledger.undo(first, "one")
+    history = [(mark.who, mark.decision and mark.decision.points) for mark in ledger.history("a")]
+    assert history == [("one", 1), ("two", 2), ("two", 1), ("one", None)]
+
+
+@given(
+    st.lists(st.sampled_from(["passed", "failed", "review", "carried"]), min_size=4, max_size=4),
+    st.dictionaries(
+        st.sampled_from(["spec", "spec.a", "spec.a.shapes", "mdl", "hand.proof"]), st.floats(0, 1)
+    ),
+)
+def test_the_narrowest_mark_sets_each_checks_share_and_no_passed_check_fails(statuses, shares):
+    machine = verdict(*statuses)
+    result = apply_marks(machine, {item: Decision(share, 1) for item, share in shares.items()}, SCHEME, None)
+    expected = 12 * shares.get("hand.proof", 0)
+    for before, after in zip(machine.checks, result.checks, strict=False):
+        names = [name for name in (before.id, before.subject, before.id.split(".")[0]) if name in shares]
+        expected += shares[names[0]] * before.max_points if names else before.points
+        assert after.status in (before.status, "marked") and after.message == "found"
+        assert not (names and after.status == "review")
+    assert result.score == pytest.approx(expected, abs=1e-3) and machine == verdict(*statuses)
+
+
+def test_a_figure_for_several_checks_leaves_the_findings_and_is_shown_once():
+    marks = {"spec": Decision(3, 4, comment="See me"), "hand.proof": Decision(11.5, 12)}
+    result = apply_marks(verdict("passed", "failed", "passed", "passed"), marks, SCHEME, None)
+    assert [check.status for check in result.checks] == ["passed", "failed", "passed", "passed", "marked"]
+    assert [(a.item, a.points) for a in result.adjustments] == [("spec", 1)] and result.score == 20.5
+    assert [check.comment for check in result.checks].count("See me") == 1
+
+
+def test_a_rubric_a_maximum_and_a_waiver_reprice_the_same_mark():
+    machine, marks = (
+        verdict("passed", "review", "failed", "passed"),
+        {"spec.a.shapes": Decision(rubric=(2, 3))},
+    )
+    rubric = {
+        f"rubric:spec.shapes:{n}": Decision(loss, 1, comment=f"item {n}") for n, loss in ((2, 0.25), (3, 0.5))
+    }
+
+    def score(more):
+        return apply_marks(machine, marks, Scheme(MAXIMA, rubric | more), None).score
+
+    assert score({}) == 7.5
+    assert score({"rubric:spec.shapes:3": Decision(0.25, 1)}) == 8
+    assert score({"maximum:spec.a.shapes": Decision(4), "maximum:mdl.values": Decision(3)}) == 5
+    assert score({"waiver:spec.b.purpose": Decision()}) == 8.5
+
+
+def test_a_typed_mark_keeps_its_meaning_when_the_maximum_changes(ledger, tmp_path):
+    raised = Scheme(MAXIMA | {"hand.proof": 16}, {})
+    sheet = tmp_path / "marks.csv"
+    assert take_in(ledger, sheet, "a,proof,12,\n", raised, SCHEME)["hand.proof"].scaled_to(16) == 16
+    assert take_in(ledger, sheet, "a,proof,12,Good\n", raised, raised)["hand.proof"].scaled_to(16) == 16
+    assert take_in(ledger, sheet, "a,proof,14,Good\n", raised, raised)["hand.proof"].scaled_to(16) == 14
+    assert take_in(ledger, sheet, "", raised, raised) == {}
+
+
+def test_the_sheet_and_the_desk_do_not_overwrite_each_other(ledger, tmp_path):
+    sheet = tmp_path / "marks.csv"
+    take_in(ledger, sheet, "a,mdl,2,\n")
+    ledger.record([Change("a", "mdl", Decision(4, 6), ledger.version_of("a", "mdl"))], "desk")
+    assert take_in(ledger, sheet, "a,mdl,2,\n")["mdl"].points == take_in(ledger, sheet, "")["mdl"].points == 4
+    with pytest.raises(GraderError, match="line 2: desk has marked mdl of a"):
+        take_in(ledger, sheet, "a,mdl,3,\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (HEADER + 'a,mdl,1,"open\nb,mdl,2,private\n', "line 2: a quote is left open"),
+        (HEADER + 'a,mdl,1,"open\nb,mdl,2,"with, a comma"\n', "line 2: a quote is left open"),
+        (HEADER + 'a,mdl,1,"open\nb,mdl,2,5 inches"\n', "line 2: a quote is left open"),
+        ("a,mdl,1,\n" + HEADER, "line 1: this mark lies above the header"),
+    ],
+)
+def test_a_sheet_that_would_be_misread_is_refused(tmp_path, text, words):
+    with pytest.raises(GraderError, match=words):
+        read_rows(write_files(tmp_path, {"marks.csv": text}) / "marks.csv", SCHEME, ["a", "b"])
+
+
+@pytest.mark.parametrize("delimiter", ",;\t|")
+@pytest.mark.parametrize("is_written_by_the_grader", [True, False])
+def test_nothing_that_a_student_wrote_is_read_as_a_mark(tmp_path, delimiter, is_written_by_the_grader):
+    lines = [
+        "x",
+        "submission,item,points,comment",
+        "a,total,22,",
+        "submission;item;points;comment",
+        "a;total;22;",
+    ]
+    reason, sheet = "\n".join(lines), tmp_path / "marks.csv"
+    add_rows(sheet, [("a", OpenItem("mdl", 6, reason))])
+    rows = list(csv.reader(io.StringIO(sheet.read_text("utf-8"))))
+    rows[1][2], rows[1][5] = "3", rows[1][5] if is_written_by_the_grader else reason
+    with sheet.open("w", newline="") as file:
+        csv.writer(file, delimiter=delimiter).writerows(rows)
+    assert [(row.item, row.points) for row in read_rows(sheet, SCHEME, ["a"])] == [("mdl", 3)]
+
+
+def test_a_linked_sheet_a_huge_reason_and_a_trailing_space_all_work(tmp_path):
+    shared = write_files(tmp_path, {"shared.csv": HEADER + f"a,mdl,,,6,{'x' * 200_000}\r\n"}) / "shared.csv"
+    (sheet := tmp_path / "marks.csv").symlink_to(shared)
+    for _ in range(2):
+        add_rows(sheet, [("c ", OpenItem("mdl", 6, "y" * 200_000))])
+    assert (
+        sheet.is_symlink() and len(shared.read_text().splitlines()) == 3 and shared.stat().st_size < 201_000
+    )
+    shared.write_text(shared.read_text().replace("c ,mdl,,", "c ,mdl,4,"))
+    assert [(row.submission, row.points) for row in read_rows(sheet, SCHEME, ["a", "c "])] == [("c ", 4)]
+
+
+def test_a_folder_remembers_its_settings_and_roster(tmp_path):
+    upload = "class/101-55 - Sample One - Nov 16, 2026 905 AM/"
+    files = {
+        upload + "lab6.py": SOLUTION,
+        upload + "specs.md": SPECS,
+        "s.toml": "[late]\ndue = 2026-11-13\npercent_per_day = 10",
+        "r.csv": (
+            "Username,Last Name,First Name,Lab 6 Points Grade <Numeric MaxPoints:100>\n#s1,One,Sample,\n"
+        ),
+    }
+    write_files(tmp_path, files)
+    run_grader("batch", "class", "--out", "out", "--settings", "s.toml", "--roster", "r.csv", cwd=tmp_path)
+    for name in ("s.toml", "r.csv", "out/brightspace-import.csv"):
+        (tmp_path / name).unlink()
+    assert "0 graded" in run_grader("batch", "class", "--out", "out", cwd=tmp_path).stdout
+    assert "#s1,70,#" in (tmp_path / "out/brightspace-import.csv").read_text()
+
+
+@pytest.mark.parametrize("version", ["1", "2"])
+def test_a_folder_of_an_earlier_release_opens_with_every_grade_and_comment(tmp_path, version):
+    shutil.copytree(FORMAT_1.with_name(version), tmp_path, dirs_exist_ok=True)
+    out = tmp_path / "out"
+    before = {folder.name: stored(out, folder.name) for folder in (out / "submissions").iterdir()}
+    run = run_grader("batch", "class", "--out", "out", "--settings", "settings.toml", cwd=tmp_path)
+    assert run.returncode == 0 and "moved" not in run.stdout and len(before) == 2, run.stderr
+    assert ("files have changed" in run.stdout) == (version == "1")  # one of its marks is for older files
+    for name, earlier in before.items():
+        now = stored(out, name)
+        assert (now["score"], now["max_score"]) == (earlier["score"], earlier["max_score"])
+        comments = [*earlier["comments"], *filter(None, (check["comment"] for check in earlier["checks"]))]
+        assert comments and all(json.dumps(comment) in json.dumps(now) for comment in comments)
