@@ -15,6 +15,7 @@ from grader.lab.handout import Handout, handout_of
 from grader.lab.notes import held_if_doubtful, loading_notes, syntax_check
 from grader.lab.own_data import OwnData
 from grader.lab.own_results import gather_evidence, is_right
+from grader.lab.own_work import own_work
 from grader.lab.points import check_points, scaled_points, with_pdf_decided
 from grader.lab.report.checks import Basis, pdf_checks, students_words
 from grader.lab.report.costs import count_printed
@@ -33,16 +34,21 @@ NO_CODE = "No code was handed in. Upload your .py files beside the PDF."
 
 @np.errstate(all="ignore")  # students' numbers may be anything
 def grade(
-    submission: Submission, key: Key, settings: Settings, client: Client, only: str | None = None
+    submission: Submission,
+    key: Key,
+    settings: Settings,
+    client: Client,
+    only: str | None = None,
+    to_compare: bool = False,
 ) -> Graded:
-    """`only` limits the result to one function and its specification."""
+    """`only` limits the result to one function and its specification. `to_compare` adds `Graded.work`."""
     settings = with_pdf_decided(settings, has_report(submission))
     if submission.refusal:
         reason = f"The files were refused: {submission.refusal}. {submission.remedy}".strip()
         return ungraded(submission, settings, reason, submission.can_retry)
     functions = (only,) if only else FUNCTIONS
     points, handout = scaled_points(settings), handout_of(key)
-    report = read_report(submission, client, settings.limits)
+    report = read_report(submission, client, settings.limits, with_pictures=to_compare)
     data = None if only else _own_data(submission, report, handout, client, settings)
 
     with Program(client, submission, MODULE, ARGUMENTS, settings.limits) as program:
@@ -79,6 +85,8 @@ def grade(
         graded.ties.append(report.files)
     if isinstance(report, Report):
         graded.report_file, graded.texts = report.file, students_words(report)
+    if to_compare:
+        graded.work = own_work(submission, report)
     return graded
 
 

@@ -14,6 +14,7 @@ from functools import cache, partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from grader.copies.prints import fingerprints
 from grader.errors import GraderError
 from grader.installation import source_digest
 from grader.intake.submission import Submission
@@ -67,7 +68,8 @@ def grade_safely(submission: Submission, key: "Key", settings: Settings, client:
     from grader.grade import grade, ungraded
 
     try:
-        graded = grade(submission, key, settings, client)
+        graded = grade(submission, key, settings, client, to_compare=True)
+        graded.prints = fingerprints(graded.work) if graded.work else {}
         to_json(graded)  # what cannot be saved has to fail here, where it costs one student
         return graded
     except (GraderError, OSError):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import NamedTuple
 
+from grader.batch.comparing import keep_for_comparing
 from grader.batch.course import Course
 from grader.batch.executors import Options, grade_all
 from grader.batch.stamps import grading_basis, stamp
@@ -30,6 +31,7 @@ class GradingStage:
 
     def save(self, graded: Graded) -> None:
         graded.result.stamp = self._stamps[graded.result.submission]
+        keep_for_comparing(self.store, graded)
         self.store.save_graded(graded)
 
     def run(self, submissions: Iterable[Submission], options: Options, regrade: bool) -> Iterator[Verdict]:

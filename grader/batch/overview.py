@@ -35,6 +35,12 @@ class Row(NamedTuple):
         return self.id if self.name in ("", self.id) else f"{self.name} ({self.id.rpartition('-')[2]})"
 
 
+class Similar(NamedTuple):
+    first: Row
+    second: Row
+    evidence: str
+
+
 @dataclass
 class Overview:
     max_score: float = 0
@@ -45,6 +51,7 @@ class Overview:
     unsure: list[Person] = field(default_factory=list)  # who may own a submission that is not matched
     zeroed: list[Person] = field(default_factory=list)  # with no submission, and given 0 for it
     exported: list[str] = field(default_factory=list)  # the files for the LMS
+    similar: list[Similar] = field(default_factory=list)
     loose_ends: dict[str, list[str]] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
 
@@ -119,6 +126,7 @@ class Overview:
             queue=self.queue,
             loose_ends=self.loose_ends,
             remarks=self.remarks,
+            similar=self.similar,
             max_score=self.max_score,
             median=statistics.median(scores) if scores else None,
             held=len(self.rows) - len(scores),

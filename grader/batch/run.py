@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from grader.answers import private_key
+from grader.batch.comparing import compare
 from grader.batch.course import Course
 from grader.batch.executors import Options, grade_safely
 from grader.batch.exporting import export
@@ -54,6 +55,7 @@ def run_batch(
         overview.list_if_any("Files that belong to no submission", download.strays)
         withdrawn = store.set_aside_all_but(course.senders)
         overview.list_if_any("No longer in the source, and moved to withdrawn/", withdrawn)
+        compare(course, overview)
         export(course, overview)
         return overview
 
@@ -97,6 +99,7 @@ def publish_again(out: Path) -> Overview:
             if not graded:
                 raise GraderError(f"{submission} has not been graded yet. Run grader batch again to finish.")
             publish(course, graded, overview)
+        compare(course, overview)
         export(course, overview)
         return overview
 

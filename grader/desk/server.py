@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
-from grader.desk import marking_views, page_views, scheme_views, work_views
+from grader.desk import marking_views, page_views, scheme_views, similar_views, work_views
 from grader.desk.classroom import Classroom
 from grader.desk.context import hides_names, marker
 from grader.desk.guard import HEADERS, guarded
@@ -65,7 +65,7 @@ def _application(classroom: Classroom, pictures: Pictures) -> Flask:
     pages.undefined, pages.trim_blocks, pages.lstrip_blocks = StrictUndefined, True, True
     pages.filters.update(environment().filters)
     pages.globals.update(environment().globals, marker=marker, hides_names=hides_names)
-    for module in (marking_views, page_views, scheme_views, work_views):
+    for module in (marking_views, page_views, scheme_views, similar_views, work_views):
         application.register_blueprint(module.views)
     application.add_url_rule("/style.css", "style", lambda: send_from_directory(TEMPLATES, "style.css"))
     application.after_request(_with_headers)

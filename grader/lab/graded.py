@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from grader.copies.work import Prints, Work
 from grader.lab.experiments import Evidence
 from grader.result import Result
 
@@ -20,6 +21,8 @@ class Graded:
     )  # the student's words, by the id of a check in the PDF
     ties: list[list[str]] = field(default_factory=list)  # files among which a person may choose
     digest: str = ""  # of the submission
+    work: Work | None = None  # in a batch, what is compared with the rest of the class
+    prints: Prints = field(default_factory=dict)  # its fingerprints
 
     @property
     def can_retry(self) -> bool:

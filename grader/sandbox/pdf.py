@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from grader.result import Region
 from grader.sandbox.confined import wire
-from grader.sandbox.confined.pdf_terms import Problem
+from grader.sandbox.confined.pdf_terms import MAX_PICTURES, Problem
 from grader.sandbox.launcher import Client
 from grader.sandbox.session import BROKEN, Session
 from grader.settings import Limits
@@ -30,12 +30,21 @@ class UnreadablePdf(Exception):
     """The message continues a sentence that opens with the file's name."""
 
 
+class Embedded(NamedTuple):
+    """A picture as the PDF stores it."""
+
+    region: Region
+    size: tuple[int, int]  # in pixels
+    checksum: int
+
+
 class Page(NamedTuple):
     width: float
     height: float
     words: list[str]
     places: NDArray[np.float64]  # for each word: left, right, baseline, size, style
     graphics: NDArray[np.float64]  # for each: left, top, right, bottom, kind, number of parts
+    pictures: list[Embedded]  # only if they were asked for
 
 
 class Picture(NamedTuple):
@@ -76,11 +85,11 @@ def draw_region(client: Client, content: bytes, region: Region, limits: Limits) 
         raise wire.Unreadable
 
 
-def read_pages(client: Client, content: bytes, limits: Limits) -> list[Page]:
-    with _reply(client, {"task": "read_pdf", "pdf": content}, limits) as reply:
+def read_pages(client: Client, content: bytes, limits: Limits, with_pictures: bool = False) -> list[Page]:
+    with _reply(client, {"task": "read_pdf", "pdf": content, "pictures": with_pictures}, limits) as reply:
         match reply:
             case {"pages": list(listed)} if len(listed) <= MAX_PAGES:
-                pages = [_page(page) for page in listed]
+                pages = [_page(page, number) for number, page in enumerate(listed, 1)]
             case _:
                 raise wire.Unreadable
     if sum(len(page.words) for page in pages) > MAX_WORDS:
@@ -90,15 +99,29 @@ def read_pages(client: Client, content: bytes, limits: Limits) -> list[Page]:
     return pages
 
 
-def _page(sent: Any) -> Page:
+def _page(sent: Any, number: int) -> Page:
     match sent:
-        case {"size": size, "words": str(text), "places": places, "graphics": graphics}:
+        case {
+            "size": size,
+            "words": str(text),
+            "places": places,
+            "graphics": graphics,
+            "pictures": list(found),
+        }:
             # pdfium gives a character beyond the basic plane in two halves.
             words = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").split()
             sizes, places = _table(size, 2), _table(places, 5)
             if len(sizes) == 1 and len(places) == len(words):
                 width, height = np.maximum(sizes[0], 1).tolist()
-                return Page(width, height, words, places, _table(graphics, 6))
+                pictures = [_embedded(picture, number) for picture in found[:MAX_PICTURES]]
+                return Page(width, height, words, places, _table(graphics, 6), pictures)
+    raise wire.Unreadable
+
+
+def _embedded(sent: Any, page: int) -> Embedded:
+    match sent:
+        case [box, int(width), int(height), int(checksum)] if len(boxes := _table(box, 4)) == 1:
+            return Embedded(Region(page, *boxes[0].tolist()), (width, height), checksum)
     raise wire.Unreadable
 
 

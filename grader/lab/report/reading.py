@@ -9,7 +9,7 @@ from grader.intake.submission import REPORTS, Submission, suffix
 from grader.lab.report.deliverables import SPECIFIED_IN
 from grader.lab.report.locate import Located, locate
 from grader.sandbox.launcher import Client
-from grader.sandbox.pdf import UnreadablePdf, read_pages
+from grader.sandbox.pdf import Embedded, UnreadablePdf, read_pages
 from grader.settings import Limits
 
 MAX_PDFS = 25  # students hand in their plots as PDFs too
@@ -23,6 +23,7 @@ class Report(NamedTuple):
     blocks: list[Block]
     located: Located
     unread: str = ""  # what else may hold a deliverable: a scanned page, or another file
+    pictures: tuple[Embedded, ...] = ()  # only if they were asked for
 
     @property
     def specifications(self) -> Document:
@@ -42,7 +43,9 @@ def report_files(submission: Submission) -> list[str]:
     return [submission.chosen_file] if submission.chosen_file in paths else paths
 
 
-def read_report(submission: Submission, client: Client, limits: Limits) -> Report | NoReport:
+def read_report(
+    submission: Submission, client: Client, limits: Limits, with_pictures: bool = False
+) -> Report | NoReport:
     files = report_files(submission)
     if not files:
         return NoReport("No PDF was handed in.", [])
@@ -52,7 +55,7 @@ def read_report(submission: Submission, client: Client, limits: Limits) -> Repor
     reports, problems = [], {}
     for content, path in sorted(by_content.items(), key=lambda item: -len(item[0]))[:MAX_PDFS]:
         try:
-            reports.append(_read(path, content, client, limits))
+            reports.append(_read(path, content, client, limits, with_pictures))
         except UnreadablePdf as problem:
             problems[path] = f"{path} {problem}, so a person reads it."
     if not reports:
@@ -67,10 +70,10 @@ def read_report(submission: Submission, client: Client, limits: Limits) -> Repor
     return reports[0]._replace(unread=reports[0].unread or next(iter(problems), ""))
 
 
-def _read(path: str, content: bytes, client: Client, limits: Limits) -> Report:
+def _read(path: str, content: bytes, client: Client, limits: Limits, with_pictures: bool) -> Report:
     if not content:
         raise UnreadablePdf(f"is empty, or larger than {MAX_REPORT_BYTES >> 20} MB")
-    pages = read_pages(client, content, limits)
+    pages = read_pages(client, content, limits, with_pictures)
     if sum(len(page.words) for page in pages) < MIN_WORDS:
         raise UnreadablePdf("has almost no text, like a scan or a single figure")
     blocks = pdf_blocks(pages)
@@ -87,7 +90,8 @@ def _read(path: str, content: bytes, client: Client, limits: Limits) -> Report:
         and number not in expected_in_pictures
         and _is_mostly_picture(number, page.height, blocks)
     ]
-    return Report(path, blocks, located, f"the picture on page {scans[0]}" if scans else "")
+    pictures = tuple(picture for page in pages for picture in page.pictures)
+    return Report(path, blocks, located, f"the picture on page {scans[0]}" if scans else "", pictures)
 
 
 def _is_mostly_picture(page: int, height: float, blocks: list[Block]) -> bool:

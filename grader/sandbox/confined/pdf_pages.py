@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import ctypes
 import re
+import zlib
 from itertools import repeat
 from typing import Any
 
@@ -14,7 +15,7 @@ import numpy as np
 import pypdfium2
 from pypdfium2 import raw
 
-from .pdf_terms import BOLD, FIXED_WIDTH, ITALIC, TURNED, Graphic, Problem
+from .pdf_terms import BOLD, FIXED_WIDTH, ITALIC, MAX_PICTURES, TURNED, Graphic, Problem
 
 BOLD_NAME = re.compile(
     rb"bold|black|heavy|demi|medi\b|CMBX|CMB10|SFBX|CMSSBX|SFSX|-Bd\b|T[BZ]I?$", re.IGNORECASE
@@ -23,6 +24,7 @@ ITALIC_NAME = re.compile(rb"italic|oblique|ital$|CMTI|SFTI|-It\b", re.IGNORECASE
 FIXED_WIDTH_NAME = re.compile(rb"mono|courier|consol|menlo|code|CMTT|SFTT|NimbusMon", re.IGNORECASE)
 PAGE_SIZED = 0.65  # a form that spans this share of the page's length may be a whole page, and not a figure
 MAX_FORM_DEPTH = 5
+MIN_PICTURE_SIDE = 50  # an icon or a single equation is smaller
 Matrix = Any  # 3 x 3, applied to rows (x, y, 1)
 
 
@@ -33,7 +35,7 @@ def read_pages(request: dict[str, Any]) -> dict[str, Any]:
             return {"problem": Problem.TOO_MANY_PAGES.value}
         pages = []
         for page in document:
-            pages.append(_read_page(page))
+            pages.append(_read_page(page, request["pictures"]))
             page.close()
         return {"pages": pages}
     except pypdfium2.PdfiumError as error:
@@ -63,20 +65,38 @@ def draw_page(request: dict[str, Any]) -> dict[str, Any]:
     return {"width": pixels.shape[1], "pixels": pixels.tobytes()}
 
 
-def _read_page(page: Any) -> dict[str, Any]:
+def _read_page(page: Any, with_pictures: bool) -> dict[str, Any]:
     width, height = page.get_size()
     to_display = _display_matrix(page, width, height)
     text_page = page.get_textpage()
     words, places = _words(text_page.raw, to_display)
     text_page.close()
     objects = map(raw.FPDFPage_GetObject, repeat(page.raw), range(raw.FPDFPage_CountObjects(page.raw)))
-    graphics = _graphics(objects, to_display, max(width, height), 0)
+    images: list[Any] = []
+    graphics = _graphics(objects, to_display, max(width, height), 0, images)
     return {
         "size": np.array([width, height]),
         "words": " ".join(words),
         "places": places,
         "graphics": graphics,
+        "pictures": _pictures(images if with_pictures else []),
     }
+
+
+def _pictures(images: list[Any]) -> list[Any]:
+    """For each large one: its box, its size in pixels, and a checksum of it as stored, without decoding."""
+    width, height = ctypes.c_uint(), ctypes.c_uint()
+    pictures: list[Any] = []
+    for image, corners, to_display in images:
+        moved = _moved(np.reshape(corners, (2, 2)), to_display)
+        if np.ptp(moved, axis=0).min() < MIN_PICTURE_SIDE or len(pictures) == MAX_PICTURES:
+            continue
+        stored = ctypes.create_string_buffer(raw.FPDFImageObj_GetImageDataRaw(image, None, 0))
+        raw.FPDFImageObj_GetImageDataRaw(image, stored, len(stored))
+        raw.FPDFImageObj_GetImagePixelSize(image, width, height)
+        box = np.concatenate([moved.min(axis=0), moved.max(axis=0)])
+        pictures.append([box, width.value, height.value, zlib.crc32(stored)])
+    return pictures
 
 
 def _display_matrix(page: Any, width: float, height: float) -> Matrix:
@@ -132,8 +152,11 @@ def _moved(points: Any, matrix: Matrix) -> Any:
     return points @ matrix[:2, :2] + matrix[2, :2]
 
 
-def _graphics(objects: Any, to_display: Matrix, page_length: float, depth: int) -> Any:
-    """A row for each: left, top, right, bottom, its kind, and its number of segments or parts."""
+def _graphics(objects: Any, to_display: Matrix, page_length: float, depth: int, images: list[Any]) -> Any:
+    """A row for each: left, top, right, bottom, its kind, and its number of segments or parts.
+
+    Each image is also added to `images`, with its corners and the matrix that places them.
+    """
     left, bottom, right, top = (ctypes.c_float() for _ in range(4))
     rows, inner = [], []
     scale = abs(np.linalg.det(to_display)) ** 0.5
@@ -146,6 +169,7 @@ def _graphics(objects: Any, to_display: Matrix, page_length: float, depth: int) 
             rows.append((*box, Graphic.PATH, raw.FPDFPath_CountSegments(item)))
         elif kind == raw.FPDF_PAGEOBJ_IMAGE:
             rows.append((*box, Graphic.IMAGE, 1))
+            images.append((item, box, to_display))
         elif kind == raw.FPDF_PAGEOBJ_FORM:
             count = raw.FPDFFormObj_CountObjects(item)
             width, height = scale * (box[2] - box[0]), scale * (box[3] - box[1])
@@ -154,7 +178,9 @@ def _graphics(objects: Any, to_display: Matrix, page_length: float, depth: int) 
             )
             if is_wrapper and depth < MAX_FORM_DEPTH:
                 parts = map(raw.FPDFFormObj_GetObject, repeat(item), range(count))
-                inner.append(_graphics(parts, _form_matrix(item) @ to_display, page_length, depth + 1))
+                inner.append(
+                    _graphics(parts, _form_matrix(item) @ to_display, page_length, depth + 1, images)
+                )
             else:
                 rows.append((*box, Graphic.FORM, count))
     table = np.array(rows, float).reshape(-1, 6)

@@ -4,6 +4,7 @@ from enum import Enum, IntEnum
 
 # A word's style is a sum of these.
 BOLD, ITALIC, FIXED_WIDTH, TURNED = 1, 2, 4, 8
+MAX_PICTURES = 12  # that are hashed on one page
 
 
 class Graphic(IntEnum):

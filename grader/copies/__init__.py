@@ -1,0 +1,1 @@
+"""Finds submissions that share what should differ. Nothing here bears on a score."""

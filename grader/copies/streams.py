@@ -1,0 +1,130 @@
+"""Code and prose as streams of words, without what a disguise changes: names, layout and punctuation.
+
+Patterns do this, and not Python's tokenizer, so that code with a syntax error is read like any other.
+"""
+
+import builtins
+import keyword
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from grader.copies.work import Kind, Text, Work
+
+COMMENT_OR_STRING = re.compile(
+    r"""\#.*
+      | ('''|\"\"\") (?: \\[\s\S] | [^\\] )*? (?: \1 | \\?\Z )
+      | (['"]) (?: \\[\s\S] | [^\\\n] )*? (?: \2 | \\?$ )""",
+    re.VERBOSE | re.MULTILINE,
+)
+IMPORT = re.compile(r"^[ \t]*+(?:from \S++ )?import (?:\([^()]*+\)|.*)", re.MULTILINE)
+STATEMENT_START = re.compile(r"^[^\s)\]}]", re.MULTILINE)
+DEFINITION = re.compile(r"(?:def|class) +(\w+)")
+NAME = re.compile(r"[^\W\d]\w*")
+# Brackets, commas and a string's prefix are left out, since formatters add and remove them.
+CODE_WORD = re.compile(r"\b[rfbuRFBU]{1,2}\x00|(\.?[^\W\d]\w*|\d[\d.]*|[-+*/@%<>=!&|^~]+)")
+# Numbers and single letters are left out: the seed fixes the results, and the handout the symbols.
+PROSE_WORD = re.compile(r"[^\W\d_]{2,}")
+BLANK = "\x00"
+FIXED_NAMES = frozenset(keyword.kwlist) | {name for name in vars(builtins) if not name.startswith("_")}
+NAME_MEMORY = 12  # words
+
+
+class Stream(NamedTuple):
+    text: Text
+    words: list[str]
+    spans: list[tuple[int, int]]  # of each word in the text
+
+
+class Statement(NamedTuple):
+    """One at the top level of a file, with its body."""
+
+    start: int
+    end: int
+    defines: str  # the name of a function or class
+
+
+class Source(NamedTuple):
+    text: Text
+    bare: str  # the text with its comments, strings and imports blanked
+    statements: list[Statement]
+
+
+class Streams(NamedTuple):
+    own: dict[Kind, list[Stream]]
+    required: list[Stream]  # the required functions read as prose, as they are when pasted into a report
+
+
+def streams_of(work: Work) -> Streams:
+    sources = [_source(text) for text in work.code]
+    required_names = _with_helpers(work.required, sources)
+    scripts, comments, required = [], [], []
+    for source in sources:
+        own = [(start, end) for start, end, name in source.statements if name not in required_names]
+        theirs = [(start, end) for start, end, name in source.statements if name in required_names]
+        scripts.append(_code_stream(source, own))
+        comments.append(_prose_stream(source.text, _comments_and_strings(source.text.content, own)))
+        required.append(_prose_stream(source.text, theirs))
+    prose = [_prose_stream(text, [(0, len(text.content))]) for text in work.prose]
+    return Streams({Kind.SCRIPT: scripts, Kind.COMMENTS: comments, Kind.PROSE: prose}, required)
+
+
+def _source(text: Text) -> Source:
+    bare = IMPORT.sub(lambda match: " " * len(match[0]), COMMENT_OR_STRING.sub(_blanked, text.content))
+    starts = sorted({0, *(match.start() for match in STATEMENT_START.finditer(bare))})
+    statements = []
+    for start, end in zip(starts, [*starts[1:], len(bare)], strict=True):
+        definition = DEFINITION.match(bare, start)
+        statements.append(Statement(start, end, definition[1] if definition else ""))
+    return Source(text, bare, statements)
+
+
+def _blanked(match: re.Match[str]) -> str:
+    """A comment in the first column starts a statement, so that it is not taken for the function above."""
+    return BLANK.ljust(len(match[0]))
+
+
+def _with_helpers(required: list[str], sources: list[Source]) -> set[str]:
+    """The required functions, the classes that hold them, and all that those call."""
+    bodies: dict[str, list[str]] = {}
+    waiting = list(required)
+    for source in sources:
+        for start, end, name in source.statements:
+            if name:
+                body = source.bare[start:end]
+                bodies.setdefault(name, []).append(body)
+                if any(f"def {function}(" in body for function in required):
+                    waiting.append(name)
+    found = set(waiting)
+    while waiting:
+        for body in bodies.pop(waiting.pop(), []):
+            called = set(NAME.findall(body)) & bodies.keys()
+            waiting += called - found
+            found |= called
+    return found
+
+
+def _comments_and_strings(content: str, spans: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    for start, end in spans:
+        for match in COMMENT_OR_STRING.finditer(content, start, end):
+            yield match.span()
+
+
+def _prose_stream(text: Text, spans: Iterable[tuple[int, int]]) -> Stream:
+    matches = [match for start, end in spans for match in PROSE_WORD.finditer(text.content, start, end)]
+    return Stream(text, [match[0].casefold() for match in matches], [match.span() for match in matches])
+
+
+def _code_stream(source: Source, spans: list[tuple[int, int]]) -> Stream:
+    """A name that the student chose is replaced by how far back it was last used, which renaming keeps."""
+    matches = [match for span in spans for match in CODE_WORD.finditer(source.bare, *span) if match[1]]
+    words = []
+    last_use: dict[str, int] = {}
+    for position, match in enumerate(matches):
+        word = match[0]
+        if word.isidentifier() and word not in FIXED_NAMES:
+            distance = position - last_use.get(word, -NAME_MEMORY)
+            last_use[word] = position
+            word = f"name{distance}" if distance < NAME_MEMORY else "name"
+        words.append(word)
+    return Stream(source.text, words, [match.span() for match in matches])

@@ -1,0 +1,60 @@
+"""Pairs of similar submissions, and what each pair shares."""
+
+from flask import Blueprint, abort, render_template, request
+
+from grader.batch.comparing import TITLES, evidence, kept_work, last_comparison
+from grader.copies.passages import shared_passages
+from grader.copies.work import Kind, Photograph, Work
+from grader.desk.classroom import Classroom
+from grader.desk.context import current_class, hides_names, known
+
+views = Blueprint("similar", __name__)
+MAX_PASSAGES = 25  # of each kind
+
+
+@views.get("/similar")
+def pairs() -> str:
+    with current_class() as classroom:
+        comparison = last_comparison(classroom.course)
+        listed = comparison.pairs if comparison else []
+        names = {name for pair in listed for name in (pair.first, pair.second)}
+        labels = {name: classroom.label(name, hides_names()) for name in names}
+    return render_template(
+        "similar.html", is_compared=comparison is not None, pairs=listed, labels=labels, evidence=evidence
+    )
+
+
+@views.get("/similar/pair")
+def pair() -> str:
+    with current_class() as classroom:
+        owners = known(classroom, request.args["first"]), known(classroom, request.args["second"])
+        comparison = last_comparison(classroom.course)
+        first, second = (kept_work(classroom.course.store, owner) for owner in owners)
+        labels = [classroom.label(owner, hides_names()) for owner in owners]
+        digests = [classroom.graded[owner].digest for owner in owners]
+        mistakes = sorted(_mistakes(classroom, owners[0]) & _mistakes(classroom, owners[1]))
+    listed = {(pair.first, pair.second): pair for pair in comparison.pairs} if comparison else {}
+    if not comparison or owners not in listed or not first or not second:
+        abort(404, "These two are not listed as similar. A batch may have compared the class again.")
+    passages = shared_passages(first, second, set(comparison.ordinary), MAX_PASSAGES)
+    grounds = [overlap.kind for overlap in listed[owners].overlaps]
+    return render_template(
+        "similar_pair.html",
+        owners=owners,
+        labels=labels,
+        digests=digests,
+        evidence=evidence(listed[owners]),
+        mistakes=mistakes,
+        photographs=_shared_photographs(first, second) if Kind.PICTURE in grounds else [],
+        sections=[(kind, TITLES[kind], passages[kind]) for kind in passages if kind in grounds],
+    )
+
+
+def _mistakes(classroom: Classroom, submission: str) -> set[str]:
+    checks = classroom.graded[submission].result.checks
+    return {check.diagnosis.name for check in checks if check.mistake and check.diagnosis}
+
+
+def _shared_photographs(first: Work, second: Work) -> list[tuple[Photograph, Photograph]]:
+    theirs = {photograph.checksum: photograph for photograph in second.photographs}
+    return [(own, theirs[own.checksum]) for own in first.photographs if own.checksum in theirs]
