@@ -17,8 +17,9 @@ from grader.sandbox.confined import wire
 PUBLIC_SEED = 0
 
 
+@cache
 def public_key() -> Key:
-    return Key({part: _public(part) for part in ("public_checks", "mistakes", "handout")})
+    return Key(_public_part)
 
 
 def private_key(seed: int) -> Key:
@@ -26,7 +27,15 @@ def private_key(seed: int) -> Key:
     require_reference("Marking")
     from reference.build_key import build_checks
 
-    return Key(public_key().parts | {"private_checks": wire.encode(build_checks(seed))})
+    return Key(_public_part, wire.encode(build_checks(seed, with_handout=False)))
+
+
+def whole_public_key() -> dict[str, bytes]:
+    """Every part, by name."""
+    require_reference("Building the key")
+    from reference.build_key import LATER_PARTS
+
+    return {name: _public_part(name) for name in ("checks", *LATER_PARTS)}
 
 
 class Question(NamedTuple):
@@ -54,8 +63,11 @@ def write_worked_solution(out: Path, source: Path | int) -> None:
 
 
 @cache
-def _public(part: str) -> bytes:
-    """Built once for each version of the code, and kept in the user's cache."""
+def _public_part(part: str) -> bytes:
+    """Built once for each version of the code, and kept in the user's cache.
+
+    Processes that need it at the same moment each build it, which is no slower than waiting would be.
+    """
     if SHIPPED_KEY.is_dir():
         return (SHIPPED_KEY / part).read_bytes()
     file = user_cache_path("lab6-grader") / source_digest()[:16] / part
@@ -70,10 +82,8 @@ def _public(part: str) -> bytes:
 
 
 def _build(part: str) -> Any:
-    from reference import build_key, handout
+    from reference.build_key import LATER_PARTS, build_checks
 
-    if part == "handout":
-        return handout.build_handout()
-    if part == "mistakes":
-        return build_key.build_mistakes(wire.decode(_public("public_checks")))
-    return build_key.build_checks(PUBLIC_SEED)
+    if part == "checks":
+        return build_checks(PUBLIC_SEED)
+    return LATER_PARTS[part](public_key())

@@ -1,24 +1,43 @@
-"""Computes the answer key's checks: their inputs, and what the solution returns."""
+"""Computes the parts of the answer key. First come the checks: their inputs and the solution's answers."""
 
 import inspect
 import zlib
+from collections.abc import Callable
+from functools import partial
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from grader.lab.functions import sizes
-from reference import lab6
-from reference.build_mistakes import build_mistakes
+from grader.judging.key import Key
+from grader.lab.functions import BUILT_ON, FUNCTIONS, sizes
+from reference import data, lab6
+from reference.build_mistakes import build_on_stand_ins, build_pairs, build_singles
 from reference.checks import CHECKS, Handout
 from reference.draws import Draw
+from reference.handout import build_draw, build_experiments, build_handout
 from reference.mistakes import SOLUTION
 from reference.variants import Function, Linker
 
-__all__ = ["build_checks", "build_mistakes"]
+
+def _later_parts() -> dict[str, Callable[[Key], Any]]:
+    parts: dict[str, Callable[[Key], Any]] = {"handout": build_handout}
+    for number in range(1, len(data.READINGS) + 1):
+        parts[f"reading{number}.draw"] = partial(build_draw, number)
+        parts[f"reading{number}.experiments"] = partial(build_experiments, number)
+    for function in FUNCTIONS:
+        parts[f"{function}.singles"] = partial(build_singles, function)
+        parts[f"{function}.pairs"] = partial(build_pairs, function)
+        if BUILT_ON[function]:
+            parts[f"{function}.on_stand_ins"] = partial(build_on_stand_ins, function)
+    return parts
 
 
-def build_checks(seed: int) -> list[dict[str, Any]]:
+LATER_PARTS = _later_parts()  # each is built from the public key, which has the parts that it needs
+
+
+def build_checks(seed: int, with_handout: bool = True) -> list[dict[str, Any]]:
+    """Without the handout's inputs, which no seed changes, None keeps the place of each."""
     checks = []
     linker = Linker({})  # the E-step and the likelihood then share their densities
     for check_id, inputs in CHECKS.items():
@@ -26,7 +45,10 @@ def build_checks(seed: int) -> list[dict[str, Any]]:
         function = check_id.partition(".")[0]
         draw = Draw(np.random.default_rng([seed, zlib.crc32(check_id.encode())]))
         solution = linker.function(SOLUTION, function)
-        cases = [_case(function, solution, item) for item in inputs(draw)]
+        cases = [
+            _case(function, solution, item) if with_handout or not isinstance(item, Handout) else None
+            for item in inputs(draw)
+        ]
         checks.append({"id": check_id, "title": title, "tested": " ".join(tested.split()), "cases": cases})
     return checks
 

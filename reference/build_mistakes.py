@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from grader.judging.key import Case
+from grader.judging.key import Case, Key
 from grader.lab import stand_ins
-from grader.lab.functions import BUILT_ON, FUNCTIONS, sizes_of, work
+from grader.lab.functions import sizes_of, work
 from grader.lab.rules import LabRules
-from grader.sandbox.confined import wire
 from reference.lab6 import Array
 from reference.mistakes import SOLUTION, Variant, catalogue, with_both
 from reference.variants import Function, Linker
@@ -46,27 +45,42 @@ class Single(NamedTuple):
     outputs: list[Any]  # for each case; None stands for any wrong answer
 
 
-def build_mistakes(checks: list[dict[str, Any]]) -> dict[str, dict[str, bytes]]:
-    """Each function's tables are encoded apart, so that only those that a fault calls for are read."""
-    drawn = [Case(check["id"], **case) for check in checks for case in check["cases"] if not case["label"]]
-    variants = [variant for mistake in catalogue() for variant in mistake.variants()]
-    linker = Linker({})
-    on_stand_ins = Linker({name: getattr(stand_ins, name) for name in LabRules.stood_in_for_naming})
-    known = {}
+def build_singles(function: str, key: Key) -> list[Any]:
+    return _rows(Linker({}), _variants_of(function), key.drawn_public_cases(function))
+
+
+def build_pairs(function: str, key: Key) -> list[Any]:
+    known = zip(_variants_of(function), key.mistakes(function).singles, strict=True)
+    singles = [Single(variant, list(mistake.outputs.values())) for variant, mistake in known]
     with np.errstate(all="ignore"):
-        for function in FUNCTIONS:
-            cases = [case for case in drawn if case.function == function]
-            own = [variant for variant in variants if function in variant.mistake.functions]
-            singles = [Single(variant, _outputs(linker, variant, cases)) for variant in own]
-            tables: dict[str, Any] = {
-                "wordings": [[v.mistake.id, v.mistake.name, v.mistake.equation, v.mistake.hint] for v in own],
-                "singles": [single.outputs for single in singles],
-                "pairs": list(_pairs(linker, singles, cases)),
-            }
-            if BUILT_ON[function]:
-                tables["on_stand_ins"] = _on_stand_ins(on_stand_ins, own, cases)
-            known[function] = {name: wire.encode(table) for name, table in tables.items()}
-    return known
+        return list(_pairs(Linker({}), singles, key.drawn_public_cases(function)))
+
+
+def build_on_stand_ins(function: str, key: Key) -> dict[str, Any]:
+    """For naming a caller's mistake when the functions below it have faults of their own."""
+    linker = Linker({name: getattr(stand_ins, name) for name in LabRules.stood_in_for_naming})
+    solution, cases = linker.function(SOLUTION, function), key.drawn_public_cases(function)
+    numbers = [number for number, case in enumerate(cases) if case.check in CHECKS_ON_STAND_INS]
+    chosen = [cases[number] for number in numbers]
+    return {
+        "cases": numbers,
+        "expected": [output_of(solution, case) for case in chosen],
+        "singles": _rows(linker, [v for v in _variants_of(function) if v.mistake.edit], chosen),
+    }
+
+
+def _variants_of(function: str) -> list[Variant]:
+    return [v for mistake in catalogue() if function in mistake.functions for v in mistake.variants()]
+
+
+def _rows(linker: Linker, variants: list[Variant], cases: list[Case]) -> list[Any]:
+    rows = []
+    with np.errstate(all="ignore"):
+        for variant in variants:
+            mistake = variant.mistake
+            wording = [mistake.name, mistake.equation, mistake.hint]
+            rows.append([mistake.id, wording, _outputs(linker, variant, cases)])
+    return rows
 
 
 def _outputs(linker: Linker, variant: Variant, cases: list[Case]) -> list[Any]:
@@ -82,18 +96,6 @@ def output_of(function: Function, case: Case) -> Any:
     with suppress(ValueError, IndexError, TypeError, NameError):
         return function(*case.arguments)
     return None
-
-
-def _on_stand_ins(linker: Linker, variants: list[Variant], cases: list[Case]) -> dict[str, Any]:
-    """For naming a caller's mistake when the functions below it have faults of their own."""
-    solution = linker.function(SOLUTION, cases[0].function)
-    numbers = [number for number, case in enumerate(cases) if case.check in CHECKS_ON_STAND_INS]
-    chosen = [cases[number] for number in numbers]
-    return {
-        "cases": numbers,
-        "expected": [output_of(solution, case) for case in chosen],
-        "singles": [[n, _outputs(linker, v, chosen)] for n, v in enumerate(variants) if v.mistake.edit],
-    }
 
 
 def _pairs(linker: Linker, singles: list[Single], cases: list[Case]) -> Iterator[list[Any]]:

@@ -1,31 +1,45 @@
-"""The part of the key that no seed changes: the six readings of Step 4, and the experiments on each."""
+"""The parts of the key that no seed changes: the six readings of Step 4, and the experiments on each."""
 
 from typing import Any
 
-from grader.lab.experiments import ITERATIONS, Experiments, run_of
+import numpy as np
+
+from grader.judging.key import Key
+from grader.lab.experiments import ITERATIONS, MAX_ORDER, Experiments, run_of
 from reference import data, experiments, lab6
-from reference.lab6 import Array
+from reference.mistakes import SOLUTION
+from reference.variants import Linker
 
 
-def build_handout() -> dict[str, Any]:
-    readings = []
-    for reading in data.READINGS:
-        Y, labels = data.generate(reading)
-        results = _experiments(Y)
-        stored = vars(results) | {"runs": [vars(run) for run in results.runs]}
-        readings.append({"name": str(reading), "Y": Y, "labels": labels.tolist(), "experiments": stored})
-    return {"readings": readings, "truth": data.TRUTH}
+def build_handout(key: Key) -> dict[str, Any]:
+    return {"readings": [str(reading) for reading in data.READINGS], "truth": data.TRUTH}
 
 
-def _experiments(Y: Array) -> Experiments:
-    runs = [
-        run_of(label, fit.mixture, fit.costs[1:], data.TRUE_MEANS, lab6.e_step(Y, *fit.mixture))
-        for label, fit in experiments.six_fits(Y).items()
-    ]
-    values, _, traces = experiments.order_search(Y)
+def build_draw(number: int, key: Key) -> dict[str, Any]:
+    Y, labels = data.generate(data.READINGS[number - 1])
+    return {"Y": Y, "labels": labels.tolist()}
+
+
+def build_experiments(number: int, key: Key) -> dict[str, Any]:
+    Y = key.part(f"reading{number}.draw")["Y"]
+    runs = []
+    for label, means in experiments.starting_means(Y).items():
+        *mixture, history = _solution(key, "run_em", Y, *lab6.initial_mixture(means), ITERATIONS)
+        runs.append(run_of(label, mixture, -np.array(history[1:]), data.TRUE_MEANS, lab6.e_step(Y, *mixture)))
+    values, _, traces = _solution(key, "estimate_order", Y, MAX_ORDER, Y[:MAX_ORDER], ITERATIONS)
     trace = [
         (float(done * ITERATIONS + iteration), value)
         for done, M in enumerate(sorted(traces, reverse=True))
         for iteration, value in enumerate(traces[M])
     ]
-    return Experiments(runs, dict(sorted(values.items())), trace[1:], {M: lab6.penalty(Y, M) for M in values})
+    penalties = {M: lab6.penalty(Y, M) for M in values}
+    results = Experiments(runs, dict(sorted(values.items())), trace[1:], penalties)
+    return vars(results) | {"runs": [vars(run) for run in runs]}
+
+
+def _solution(key: Key, function: str, *arguments: Any) -> Any:
+    """The checks already hold the answers for one reading."""
+    for case in key.public_cases(function):
+        if all(map(np.array_equal, case.arguments, arguments)):
+            return case.expected
+    return Linker({}).function(SOLUTION, function)(*arguments)

@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,6 +54,7 @@ def with_both(one: Variant, other: Variant) -> str | None:
     return other.applied_to(one.source()) or one.applied_to(other.source())
 
 
+@cache
 def catalogue() -> list[Mistake]:
     entries = tomllib.loads(Path(__file__).with_name("mistakes.toml").read_text("utf-8"))
     return [Mistake(mistake_id, **entry) for mistake_id, entry in entries.items()]

@@ -10,6 +10,7 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from copy import copy
 from functools import cache, partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -91,13 +92,12 @@ def _local(first: list[Submission], seed: int, settings: Settings, options: Opti
             sandbox.require_confinement()
         # Loaded before the fork, so that the workers share them.
         from grader.grade import has_report
-        from grader.lab.handout import handout_of
         from grader.sandbox.pdf import READER
 
         if any(map(has_report, first)):
             sandbox.client.for_documents().preload([READER])
 
-        _ = key.mistakes, handout_of(key), sandbox.layers
+        _ = sandbox.layers
         gc.freeze()
         jobs = options.jobs or (
             len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
@@ -143,7 +143,6 @@ def _cluster(seed: int, settings: Settings, options: Options) -> Iterator[Pool]:
             "--scheduler needs Dask. Install the grader with its extra: pip install '.[dask]'"
         ) from None
     from grader.answers import private_key
-    from grader.judging.key import Key
 
     try:
         client = distributed.Client(options.scheduler, timeout=15, set_as_default=False)
@@ -153,7 +152,7 @@ def _cluster(seed: int, settings: Settings, options: Options) -> Iterator[Pool]:
         if not client.nthreads():
             print("The cluster has no workers yet. Waiting for one.", file=sys.stderr)
         # A task, not scattered data, so that Dask can make it again when a worker dies.
-        key = client.submit(Key, private_key(seed).parts, pure=False)
+        key = client.submit(copy, private_key(seed), pure=False)
         executor = client.get_executor(pure=False)
         version = source_digest()
         try:

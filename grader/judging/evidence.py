@@ -30,7 +30,7 @@ class Evidence:
             isinstance(v.outcome, Failure) and v.outcome.kind is not FailureKind.ERROR for v in failed
         ):
             return {}
-        catalogue = judge.key.mistakes[self._function]
+        catalogue = judge.key.mistakes(self._function)
         if any(judge.suspects(verdict.case) for verdict in failed if not rules.is_edge(verdict.case)):
             return self._mistakes_on_stand_ins(catalogue)
         if judge.key.is_private and self._function in judge.keeps_state:

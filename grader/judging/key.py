@@ -1,5 +1,6 @@
 """The answer key: inputs, expected values, and what each known mistake returns. Plain data throughout."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -42,19 +43,66 @@ class KnownPair(NamedTuple):
     outputs: dict[Case, Any]  # on a few cases only
 
 
+class Key:
+    """Reads each public part by name when it is first needed, since that may mean building it.
+
+    Points rest on the private checks, where there are any. Mistakes are always named on the public
+    ones, so a student and a marker see the same diagnosis, and a new seed costs little.
+    """
+
+    def __init__(self, read_part: Callable[[str], bytes], private_checks: bytes | None = None) -> None:
+        self._read_part, self._private_checks = read_part, private_checks
+        self._catalogues: dict[str, Catalogue] = {}
+        self.is_private = private_checks is not None
+        self.public_checks = [_check(stored) for stored in self.part("checks")]
+        self.checks = self.public_checks
+        if private_checks is not None:
+            twins = zip(self.public_checks, wire.decode(private_checks), strict=True)
+            self.checks = [_with_private_cases(check, stored["cases"]) for check, stored in twins]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another machine reads all its public parts for itself, so that they fit together."""
+        return Key, (self._read_part, self._private_checks)
+
+    def part(self, name: str) -> Any:
+        return wire.decode(self._read_part(name))
+
+    def cases(self, function: str) -> list[Case]:
+        return [case for check in self.checks if check.function == function for case in check.cases]
+
+    def public_cases(self, function: str) -> list[Case]:
+        """Each has the place, check and sizes that its twin has in `cases`."""
+        return [case for check in self.public_checks if check.function == function for case in check.cases]
+
+    def drawn_public_cases(self, function: str) -> list[Case]:
+        return [case for case in self.public_cases(function) if not case.label]
+
+    def mistakes(self, function: str) -> "Catalogue":
+        return self._catalogues.setdefault(function, Catalogue(self, function))
+
+
+def _check(stored: dict[str, Any]) -> Check:
+    function = stored["id"].partition(".")[0]
+    cases = [Case(stored["id"], **case) for case in stored["cases"]]
+    return Check(stored["id"], function, stored["title"], stored["tested"], cases)
+
+
+def _with_private_cases(check: Check, private: list[dict[str, Any] | None]) -> Check:
+    """None stands for one of the handout's inputs, which is its own twin."""
+    twins = zip(check.cases, private, strict=True)
+    return check._replace(cases=[Case(check.id, **stored) if stored else case for case, stored in twins])
+
+
 class Catalogue:
     """What the known mistakes of one function return on its drawn public cases."""
 
-    def __init__(self, tables: dict[str, bytes], cases: list[Case]) -> None:
-        self._tables, self._cases = tables, cases
+    def __init__(self, key: Key, function: str) -> None:
+        self._key, self._function = key, function
+        self._cases = key.drawn_public_cases(function)
 
     @cached_property
     def singles(self) -> list[KnownMistake]:
-        rows = zip(self._table("wordings"), self._table("singles"), strict=True)
-        return [
-            KnownMistake(mistake_id, Diagnosis(*wording), dict(zip(self._cases, outputs, strict=True)))
-            for (mistake_id, *wording), outputs in rows
-        ]
+        return _known_mistakes(self._table("singles"), self._cases)
 
     @cached_property
     def pairs(self) -> list[KnownPair]:
@@ -72,60 +120,14 @@ class Catalogue:
         table = self._table("on_stand_ins")
         rows = zip(table["cases"], table["expected"], strict=True)
         cases = [replace(self._cases[number], expected=expected) for number, expected in rows]
-        return cases, [
-            self.singles[number]._replace(outputs=dict(zip(cases, outputs, strict=True)))
-            for number, outputs in table["singles"]
-        ]
+        return cases, _known_mistakes(table["singles"], cases)
 
     def _table(self, name: str) -> Any:
-        return wire.decode(self._tables[name])
+        return self._key.part(f"{self._function}.{name}")
 
 
-class Key:
-    """Holds its parts encoded, so that it is cheap to store and send, and decodes each on first use.
-
-    Points rest on the private checks, where there are any. Mistakes are always named on the public
-    ones, so a student and a marker see the same diagnosis, and a new seed costs little.
-    """
-
-    def __init__(self, parts: dict[str, bytes]) -> None:
-        self.parts = parts
-        self.is_private = "private_checks" in parts
-
-    def _checks(self, part: str) -> list[Check]:
-        return [
-            Check(
-                check["id"],
-                check["id"].partition(".")[0],
-                check["title"],
-                check["tested"],
-                [Case(check["id"], **case) for case in check["cases"]],
-            )
-            for check in wire.decode(self.parts[part])
-        ]
-
-    @cached_property
-    def public_checks(self) -> list[Check]:
-        return self._checks("public_checks")
-
-    @cached_property
-    def checks(self) -> list[Check]:
-        return self._checks("private_checks") if self.is_private else self.public_checks
-
-    def cases(self, function: str) -> list[Case]:
-        return [case for check in self.checks if check.function == function for case in check.cases]
-
-    def public_cases(self, function: str) -> list[Case]:
-        """Each has the place, check and sizes that its twin has in `cases`."""
-        return [case for check in self.public_checks if check.function == function for case in check.cases]
-
-    @cached_property
-    def mistakes(self) -> dict[str, Catalogue]:
-        return {
-            function: Catalogue(tables, [case for case in self.public_cases(function) if not case.label])
-            for function, tables in wire.decode(self.parts["mistakes"]).items()
-        }
-
-    @cached_property
-    def handout(self) -> dict[str, Any]:
-        return dict(wire.decode(self.parts["handout"]))
+def _known_mistakes(rows: list[Any], cases: list[Case]) -> list[KnownMistake]:
+    return [
+        KnownMistake(mistake_id, Diagnosis(*wording), dict(zip(cases, outputs, strict=True)))
+        for mistake_id, wording, outputs in rows
+    ]

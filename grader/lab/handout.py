@@ -1,6 +1,6 @@
 """What the key knows of the handout: the true parameters, and the six usual draws of Step 4."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +10,24 @@ from grader.judging.quantity import Array
 from grader.lab.experiments import Data, Experiments, experiments_from
 
 
-class Reading(NamedTuple):
-    name: str
-    Y: Array
-    data: Data
-    experiments: Experiments
+class Reading:
+    """Most classes use few of the six, so each is fetched from the key only when it is asked for."""
+
+    def __init__(self, key: Key, number: int, name: str) -> None:
+        self._key, self._number, self.name = key, number, name
+
+    @cached_property
+    def data(self) -> Data:
+        stored = self._key.part(f"reading{self._number}.draw")
+        return Data(stored["Y"].tolist(), stored["labels"], self._number)
+
+    @cached_property
+    def Y(self) -> Array:
+        return np.array(self.data.Y)
+
+    @cached_property
+    def experiments(self) -> Experiments:
+        return experiments_from(self._key.part(f"reading{self._number}.experiments"))
 
 
 class Handout(NamedTuple):
@@ -33,13 +46,6 @@ class Handout(NamedTuple):
 
 @lru_cache(2)
 def handout_of(key: Key) -> Handout:
-    readings = [
-        Reading(
-            stored["name"],
-            stored["Y"],
-            Data(stored["Y"].tolist(), stored["labels"], number),
-            experiments_from(stored["experiments"]),
-        )
-        for number, stored in enumerate(key.handout["readings"], 1)
-    ]
-    return Handout(key.handout["truth"], readings)
+    stored = key.part("handout")
+    readings = [Reading(key, number, name) for number, name in enumerate(stored["readings"], 1)]
+    return Handout(stored["truth"], readings)

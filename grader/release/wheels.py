@@ -7,7 +7,7 @@ import zipfile
 from importlib import metadata
 
 from grader import __version__
-from grader.answers import public_key
+from grader.answers import whole_public_key
 from grader.installation import COURSE_SETTINGS, ROOT, SHIPPED_KEY, package_files
 from grader.lab.points import with_pdf_decided
 from grader.result import to_json
@@ -19,7 +19,7 @@ WHEEL_NAME = f"lab6_grader-{__version__}-py3-none-any.whl"
 def student_wheel(settings: Settings) -> bytes:
     """The grader with a public key, and without the reference."""
     key = {
-        (SHIPPED_KEY / part).relative_to(ROOT).as_posix(): data for part, data in public_key().parts.items()
+        (SHIPPED_KEY / part).relative_to(ROOT).as_posix(): data for part, data in whole_public_key().items()
     }
     return _wheel(["grader", "student_template"], settings, key)
 

@@ -24,4 +24,4 @@ fi
 "$(find_python)" -m venv ../venv
 ../venv/bin/python -m pip install --no-cache-dir -r requirements.txt
 # Builds the public key now, and proves the installation.
-XDG_CACHE_HOME="$PWD/cache" ../venv/bin/python -c 'from grader.answers import public_key; public_key()'
+XDG_CACHE_HOME="$PWD/cache" ../venv/bin/python -c 'from grader.answers import whole_public_key as build; build()'
