@@ -16,6 +16,7 @@ from grader.lab.notes import held_if_doubtful, loading_notes, syntax_check
 from grader.lab.own_data import OwnData
 from grader.lab.own_results import gather_evidence, is_right
 from grader.lab.own_work import own_work
+from grader.lab.plots import usual_draws
 from grader.lab.points import check_points, scaled_points, with_pdf_decided
 from grader.lab.report.checks import Basis, pdf_checks, students_words
 from grader.lab.report.costs import count_printed
@@ -79,7 +80,7 @@ def grade(
     notes = submission.notes[:MAX_INTAKE_NOTES] + loading_notes(submission, judge.student)
     graded = Graded(Result(submission.id, checks, notes=notes, files=sorted(submission.files)), evidence)
     graded.digest, graded.data_origin = submission.digest, data.origin if data else ""
-    graded.usual_draw = evidence.data.reading if data and evidence.own == evidence.expected else None
+    graded.usual_draws = usual_draws(evidence)
     graded.ties = [tie.files for tie in program.outline.ties]
     if isinstance(report, NoReport) and len(report.files) > 1:
         graded.ties.append(report.files)

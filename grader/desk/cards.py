@@ -24,7 +24,7 @@ def open_cards(result: Result) -> Cards:
         return {}
     within: dict[str, set[tuple[str, str] | None]] = {}
     for check in result.checks:
-        for name in _wider_names(check) if check.max_points else []:
+        for name in (check.id.partition(".")[0], check.subject) if check.max_points else ():
             within.setdefault(name, set()).add(kinds.get(check.id))
     cards: dict[str, dict[Card, None]] = {}
     for check in result.checks:

@@ -41,12 +41,12 @@ def screens(classroom: Classroom, question: Question, includes_decided: bool) ->
             card for name in classroom.graded for card in classroom.view(name).cards.get(question.name, [])
         ]
     if question.is_plot:
-        cards = [card._replace(group=_draw_of(classroom, card.submission)) for card in cards]
+        cards = [card._replace(group=_draw_of(classroom, card)) for card in cards]
     texts = [classroom.graded[card.submission].texts.get(card.item, "") for card in cards]
     if any(texts):
         cards = [cards[position] for position in _like_after_like(texts)]
     sizes = Counter(card.group for card in cards)
-    cards.sort(key=lambda card: (-sizes[card.group], card.group))
+    cards.sort(key=lambda card: (not card.group, -sizes[card.group], card.group))
     size = SHEET if includes_decided else question.per_screen
     return [cards[start : start + size] for start in range(0, len(cards), size)]
 
@@ -58,9 +58,9 @@ def _every_card(result: Result, question: Question) -> list[Card]:
     return [Card(result.submission, check.id) for check in checks]
 
 
-def _draw_of(classroom: Classroom, submission: str) -> str:
+def _draw_of(classroom: Classroom, card: Card) -> str:
     """Empty where the student's results are nobody else's."""
-    draw = classroom.graded[submission].usual_draw
+    draw = classroom.graded[card.submission].usual_draws.get(card.item.split(".")[1])
     return f"Draw {draw} of the six usual ones" if draw else ""
 
 

@@ -102,5 +102,5 @@ def _expected(classroom: Classroom, card: Card) -> Expected | None:
     if not evidence or not plots:
         return None
     if not evidence.is_own_data:
-        return Expected("On the grader's draw, since the next student's data was not found", plots)
-    return Expected(card.group or "From the next student's own data and code", plots)
+        return Expected("On the grader's draw, since this student's data was not found", plots)
+    return Expected(card.group or "From this student's own data and code", plots)

@@ -14,7 +14,7 @@ class Graded:
     result: Result
     evidence: Evidence | None = None
     data_origin: str = ""  # where the student's own data came from, if it was found
-    usual_draw: int | None = None  # if the results are the key's on one of its draws
+    usual_draws: dict[str, int] = field(default_factory=dict)  # by deliverable, where its plot is the key's
     report_file: str = ""  # the PDF that was read
     texts: dict[str, str] = field(
         default_factory=dict

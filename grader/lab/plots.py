@@ -80,6 +80,19 @@ def deliverable_plots(name: str, evidence: Evidence) -> list[Plot]:
     return []
 
 
+def usual_draws(evidence: Evidence) -> dict[str, int]:
+    """The draw behind each deliverable whose plot should look like those of other students."""
+    own, expected, reading = evidence.own, evidence.expected, evidence.data.reading
+    if not (evidence.is_own_data and expected and reading):
+        return {}
+    names = ["D1"]
+    if own.runs == expected.runs:
+        names += ["D5", "D7", "D8", "D9"]
+    if own.mdl == expected.mdl:
+        names += ["D11", "D12"]
+    return dict.fromkeys(names, reading)
+
+
 def _clustering(Y: Points, run: Run) -> Plot:
     series = [*_scatter(Y, run.hard_labels), Series(run.means, Style.MARKS)]
     return Plot(f"{run.label}: cost {run.costs[-1]:.2f}", *COORDINATES, series, has_equal_scales=True)
