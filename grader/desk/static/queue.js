@@ -148,10 +148,17 @@ function usualMark(card) {
   return "acceptsRest" in queue.dataset ? {how: "rubric", rubric: [1]} : null;
 }
 
+// Only what has been in view is accepted. The rest of a long sheet scrolls up for the next Enter.
 async function acceptRest() {
-  await save(cards.map(card => [card, usualMark(card)]).filter(([, how]) => how));
-  if (skims || !cards.some(isOpen)) return nextScreen();
-  say("Choose an item with a number key, or → to pass.", true);
+  const hasBeenInView = card => card === current || card.getBoundingClientRect().bottom < innerHeight + 40;
+  const seen = cards.filter(hasBeenInView);
+  await Promise.allSettled(seen.flatMap(card => [...card.querySelectorAll("img")].map(image => image.decode())));
+  await save(seen.map(card => [card, usualMark(card)]).filter(([, how]) => how));
+  const next = cards.find(card => (skims ? !seen.includes(card) : isOpen(card)));
+  if (!next) return nextScreen();
+  if (seen.includes(next)) say("Choose an item with a number key, or pass with the right arrow.", true);
+  makeCurrent(next, false);
+  next.scrollIntoView({block: "start"});
 }
 
 async function decideGroup(how) {

@@ -28,7 +28,11 @@ export async function show(kind, submission) {
   if (kind !== "findings") return open(await fetched(kind, submission), "");
   const frame = Object.assign(document.createElement("iframe"), {src: address(kind, {submission}), title: "Findings"});
   frame.addEventListener("load", () => {
-    frame.contentWindow.addEventListener("keydown", event => event.key === "Escape" && dialog.close());
+    frame.contentWindow.addEventListener("keydown", event => {
+      if (event.key !== "Escape") return;
+      frame.remove();
+      dialog.close();
+    });
     frame.contentWindow.focus();
   });
   open(frame, "");
@@ -54,6 +58,12 @@ function finish(sheet, left, top, right, bottom) {
   dialog.close();
   onPicked({page: Number(page), left: left * width, top: top * height, right: right * width, bottom: bottom * height});
 }
+
+// A frame that had the focus would go on taking the keys.
+dialog.addEventListener("close", () => {
+  if (!dialog.open) body.replaceChildren();
+  window.focus();
+});
 
 dialog.addEventListener("keydown", event => {
   event.stopPropagation();

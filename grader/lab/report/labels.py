@@ -30,11 +30,14 @@ def opened_by(block: Block) -> list[str]:
     text = plain(block.text)
     if block.kind == "figure" or not (first := LABEL.search(text)):
         return []
+    is_first = re.fullmatch(NUMBERING, text[: first.start()])
+    if not is_first and not re.search(r"D[-.]?\d|(?i:deliv)", block.text):  # a name or a variable, such as d5
+        return []
     if block.kind == "heading":
         return labels_in(re.split(r"\b(?:see|from|in|of|with)\b(?= d\d)", text)[0])
     if in_emphasis := labels_in(block.emphasis):
         return in_emphasis
-    if re.fullmatch(NUMBERING, text[: first.start()]):
+    if is_first:
         is_subject = re.match(r" (?:shows|showed|is|has|gives|above|and)\b|'s", text[first.end() :])
         return [] if is_subject else labels_in(first[0])
     is_tagged_title = len(text) < 70 and re.search(r"[(\[][^()\[\]]*[)\]][.:]?$", text[first.start() - 1 :])

@@ -1,0 +1,288 @@
+"""The marking desk, in real browsers and over plain HTTP."""
+
+import http.client
+import json
+import shutil
+import socket
+import subprocess
+import threading
+import zipfile
+from contextlib import closing, suppress
+from urllib.parse import urlencode, urlsplit
+
+import pytest
+from marionette_driver import By, Wait
+from marionette_driver.marionette import Marionette
+from playwright.sync_api import sync_playwright
+
+from benchmarks.desk import mark_everything
+from benchmarks.desk_driver import Keyboard, chromium, running_desk
+from grader.marking.ledger import Ledger
+from reference.mistakes import SOLUTION
+from tests.conftest import ROOT, SPECS, edited, needs, run_grader, stored, write_files
+from tests.pdfs import ANSWERS, pdf_of, usual_lines
+
+HOSTILE = "<img src=x onerror=alert(1)>"
+ONE, TWO, THREE = "sample-one-101", "sample-two-102", "sample-three-103"
+ANSWER = "pdf.D13.answer1"
+ROSTER = "Username,Last Name,First Name,Lab 6 Points Grade <Numeric MaxPoints:150>\n"
+BATCH = ["batch", "class", "--out", "out"]
+
+
+def upload(number, name, files, day=12):
+    return {
+        (f"class/{number}-1 - Sample {name} - Nov {day}, 2026 905 AM/{path}"): data
+        for path, data in files.items()
+    }
+
+
+@pytest.fixture(scope="module")
+def graded_class(tmp_path_factory):
+    folder, lines = tmp_path_factory.mktemp("desk"), usual_lines()
+    right = {"lab6.py": SOLUTION, "specs.md": SPECS, "report.pdf": pdf_of(lines)}
+    flawed = [line.replace("1912.81", "1921.81") for line in lines if line != ANSWERS[4]]
+    hostile = {"report.pdf": pdf_of(flawed), f"{HOSTILE}.py": f"# </pre>{HOSTILE}"}
+    roster = ROSTER + "".join(f"#{name.lower()},{name},Sample,\n" for name in ("One", "Two", "Three"))
+    files = upload(101, "One", right) | upload(102, "Two", right | hostile) | upload(103, "Three", right)
+    write_files(folder, files | {"roster.csv": roster})
+    assert run_grader(*BATCH, "--roster", "roster.csv", cwd=folder).returncode == 0
+    return folder
+
+
+@pytest.fixture
+def out(graded_class, tmp_path):
+    return shutil.copytree(graded_class, tmp_path, dirs_exist_ok=True) / "out"
+
+
+@pytest.fixture
+def desk(out):
+    with running_desk(out) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    needs(chromium(), "Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium())
+
+
+@pytest.fixture
+def new_page(browser):
+    trouble = []
+
+    def open_page(url):
+        page = browser.new_page(viewport={"width": 1500, "height": 950})
+        page.on("pageerror", lambda error: trouble.append(error))
+        page.on("dialog", lambda dialog: trouble.append(dialog.message))
+        page.on("console", lambda line: "Content Security" in line.text and trouble.append(line.text))
+        page.goto(url)
+        Keyboard(page).settle()
+        return page
+
+    yield open_page
+    for context in browser.contexts:
+        context.close()
+    assert trouble == []
+
+
+def send(desk, path, body=None, form=None, **headers):
+    link = urlsplit(desk.link)
+    if body is not None or form is not None:
+        kind = "application/x-www-form-urlencoded" if form is not None else "application/json"
+        headers = {"Origin": f"http://{link.netloc}", "Content-Type": kind} | headers
+    data = urlencode(form) if form is not None else body and json.dumps(body)
+    with closing(http.client.HTTPConnection(link.netloc, timeout=120)) as connection:
+        method = "GET" if data is None else "POST"
+        connection.request(method, path if path.startswith("/") else link.path + path, data, headers)
+        response = connection.getresponse()
+        return response.status, response.read().decode(errors="replace"), response.headers
+
+
+def decisions(out, submission):
+    with closing(Ledger(out / ".grader" / "marks.sqlite")) as ledger:
+        return ledger.decisions(submission)
+
+
+def digest(out, submission):
+    return json.loads((out / ".grader" / "state.json").read_bytes())["files"][submission]
+
+
+def test_a_class_is_marked_to_its_import_file_by_keyboard_alone(new_page, desk, out):
+    mark_everything(new_page(desk.link), desk.link)
+    results = {name: stored(out, name) for name in (ONE, TWO, THREE)}
+    assert all(result["held_back"] == 0 for result in results.values())
+    assert f"#two,{results[TWO]['score']:g},#" in (out / "brightspace-import.csv").read_text()
+    checks = {check["id"]: check for check in results[TWO]["checks"]}
+    accepted = [
+        (checks[name]["status"], checks[name]["points"]) for name in ("pdf.D8.numbers", "pdf.D13.answer5")
+    ]
+    assert accepted == [("marked", 1.5), ("marked", 0)] and checks["pdf.D6.numbers"]["status"] == "passed"
+    assert len(zipfile.ZipFile(out / "feedback.zip").namelist()) == 3
+
+
+def test_keys_for_items_comments_undo_and_the_students_work(new_page, desk, out):
+    page = new_page(f"{desk.link}queue?name={ANSWER}")
+    keys = Keyboard(page)
+
+    def current():
+        return page.get_attribute(".card.current", "data-submission")
+
+    first = current()
+    page.wait_for_function("document.querySelector('.card img').naturalWidth > 500")
+    keys.press("c")
+    page.keyboard.type("Say where, 1 more time")
+    keys.press("Enter", "Shift+Digit2", "Digit3")
+    mark = decisions(out, first)[ANSWER]
+    assert (mark.rubric, mark.comment) == ((2, 3), "Say where, 1 more time") and current() != first
+    keys.press("u")
+    assert current() == first and decisions(out, first)[ANSWER].rubric == ()
+    assert page.locator("#panel option").first.get_attribute("value") == mark.comment
+    for key, css in (("p", "img.sheet"), ("s", "pre.source"), ("f", "iframe")):
+        keys.press(key)
+        assert page.locator(f"#viewer[open] {css}").count()
+        keys.press("Escape")
+    keys.press("w", "Enter")
+    page.wait_for_selector(".card img[src*='page=1']")
+    keys.press("n")
+    page.keyboard.type("1,5")
+    keys.press("Enter")
+    send(desk, "finish", form={})
+    assert {c["id"]: c["points"] for c in stored(out, first)["checks"]}[ANSWER] == 1.5
+    assert mark.comment in (out / "submissions" / first / "report.html").read_text("utf-8")
+    assert not (out / "feedback.zip").exists() and "#" not in (out / "brightspace-import.csv").read_text()
+
+
+def test_a_second_marker_is_told_and_does_not_overwrite(new_page, desk, out):
+    one, other = (new_page(f"{desk.link}queue?name={ANSWER}") for _ in range(2))
+    student = one.get_attribute(".card", "data-submission")
+    Keyboard(one).press("Digit1")
+    Keyboard(other).press("Digit4")
+    assert "changed this meanwhile" in other.inner_text("#status") and decisions(out, student)[
+        ANSWER
+    ].rubric == (1,)
+    assert "Marked by" in other.inner_text(".card")
+    Keyboard(other).press("Digit4")
+    assert decisions(out, student)[ANSWER].rubric == (4,)
+
+
+def test_a_changed_rubric_or_maximum_reprices_and_says_who_moved(new_page, desk, out):
+    page = new_page(f"{desk.link}card?submission={ONE}&item={ANSWER}")
+    Keyboard(page).press("Digit2")
+    for field, value, moves in (("loss2", "0.5", "116 to 116.5"), ("maximum", "4", "116.5 to 118")):
+        page.goto(f"{desk.link}rubric?name={ANSWER}")
+        page.fill(f"[name={field}]", value)
+        page.keyboard.press("Enter")
+        assert page.inner_text("#moves p") == f"Sample One: {moves}"
+    page.check("[name=waived]")
+    page.get_by_text("Save, and reprice").click()
+    assert "3 scores moved" in page.inner_text("#moves")
+    assert "0 graded" in run_grader(*BATCH, cwd=out.parent).stdout
+    assert (stored(out, TWO)["score"], stored(out, TWO)["max_score"]) == (116, 152)
+
+
+def test_students_text_stays_text_and_names_can_be_hidden(new_page, desk):
+    page = new_page(f"{desk.link}source?submission={TWO}")
+    assert f"</pre>{HOSTILE}" in page.inner_text("main") and page.locator("main img").count() == 0
+    page.goto(f"{desk.link}queue?name=pdf.D5.plot")
+    with page.expect_navigation():
+        page.check("#hides-names")
+    page.wait_for_selector(".card")
+    assert "Sample" not in page.inner_text("#screen") and page.locator(".expected svg").count() == 1
+
+
+def test_decisions_ties_owners_changed_files_absences_and_a_bonus(new_page, desk, out):
+    entry = {"submission": THREE, "item": ANSWER, "seen": 0, "digest": digest(out, THREE), "how": "rubric"}
+    assert send(desk, "marks", [entry | {"rubric": [1]}])[0] == 200
+    wrong = edited("np.log(N * p)", "np.log(N)")
+    tied = {"lab6.py": SOLUTION, "lab6 (1).py": wrong, "specs.md": SPECS}
+    later = upload(104, "Unknown", tied) | upload(103, "Three", {"lab6.py": wrong}, day=13)
+    roster = (out.parent / "roster.csv").read_text() + "#four,Four,Sample,\n#five,Five,Sample,\n"
+    write_files(out.parent, later | {"roster.csv": roster})
+    run_grader(*BATCH, "--roster", "roster.csv", cwd=out.parent)
+    assert send(desk, "marks", [entry | {"item": "pdf.D1.plot", "rubric": [1]}])[0] == 409
+
+    page = new_page(f"{desk.link}decisions")
+    assert "+    return float(0.5 * num_parameters * np.log(N * p))" in page.inner_text(".difference")
+    page.get_by_role("button", name="Grade lab6.py").click()
+    page.get_by_role("button", name="Keep them").click()
+    page.fill("[list=people]", "four")
+    page.keyboard.press("Enter")
+    page.wait_for_selector("text=1 to decide")
+    page.click("#zero")
+    page.wait_for_selector("text=0 to decide")
+    page.goto(f"{desk.link}card?submission=sample-unknown-104&item=pdf")
+    Keyboard(page).press("Digit5")
+    page.locator("[name=points]").first.fill("-2.5")
+    page.keyboard.press("Enter")
+    page.wait_for_selector("text=Adjustment by the marker")
+    send(desk, "finish", form={})
+    assert (out / "brightspace-import.csv").read_text().split()[-2:] == ["#four,97.5,#", "#five,0,#"]
+    summary = run_grader(*BATCH, cwd=out.parent).stdout
+    assert "0 graded" in summary and "look at again" not in summary
+
+
+def test_it_answers_only_its_own_link_host_and_origin(desk, out):
+    secret = urlsplit(desk.link).path
+    status, _, headers = send(desk, "")
+    assert status == 200 and "default-src 'none'" in headers["Content-Security-Policy"]
+    assert urlsplit(desk.link).hostname == "127.0.0.1"
+    refused = [
+        send(desk, "/"),
+        send(desk, "/static/desk.js"),
+        send(desk, f"{secret[:-2]}/"),
+        send(desk, "", Host="example.org"),
+        send(desk, "finish", form={}, Origin="http://example.org"),
+        send(desk, "finish", form={}, Origin=""),
+    ]
+    assert [status for status, _, _ in refused] == [403] * 6
+    assert (
+        send(desk, "download/..%2F.grader%2Fstate.json")[0] == send(desk, "student?submission=../x")[0] == 404
+    )
+    assert send(desk, "marks", [{"submission": ONE}])[0] == 400 and decisions(out, ONE) == {}
+
+
+def test_a_kill_loses_no_mark_that_was_acknowledged(desk, out):
+    entry = {"submission": ONE, "item": ANSWER, "digest": digest(out, ONE), "how": "points", "out_of": 1e6}
+    acknowledged, seen, killer = [], 0, threading.Timer(0.2, desk.process.kill)
+    with suppress(OSError, http.client.HTTPException, ValueError):
+        for number in range(100_000):
+            seen = json.loads(send(desk, "marks", [entry | {"seen": seen, "points": number}])[1])["cards"][0][
+                "seen"
+            ]
+            acknowledged.append(number)
+            if number == 3:
+                killer.start()
+    with closing(Ledger(out / ".grader" / "marks.sqlite")) as ledger:
+        kept = [mark.decision.points for mark in ledger.history(ONE, ANSWER)]
+    assert len(acknowledged) > 3 and kept[: len(acknowledged)] == acknowledged
+
+
+def test_a_folder_of_format_1_opens_at_the_desk(tmp_path):
+    out = shutil.copytree(ROOT / "tests" / "formats" / "1", tmp_path, dirs_exist_ok=True) / "out"
+    with running_desk(out) as desk:
+        page = send(desk, "student?submission=first")[1]
+        assert "105.5" in page and "Tidy, but (8) is skipped" in page
+        assert "Run grader batch on it once" in send(desk, "finish", form={})[1]
+
+
+def test_firefox_marks_by_keyboard(desk, out, tmp_path):
+    firefox = shutil.which("firefox-esr") or shutil.which("firefox")
+    needs(firefox, "Firefox")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    profile = write_files(tmp_path / "profile", {"user.js": f'user_pref("marionette.port", {port});'})
+    command = [firefox, "--headless", "--marionette", "--offline", "--no-remote", "--profile", profile]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            driver = Marionette("127.0.0.1", port)
+            driver.start_session(timeout=120)
+            driver.navigate(f"{desk.link}queue?name={ANSWER}")
+            card = Wait(driver, 60).until(lambda _: driver.find_elements(By.CSS_SELECTOR, ".card.current"))[0]
+            student = card.get_attribute("data-submission")
+            card.send_keys("2")
+            Wait(driver, 60).until(lambda _: driver.find_element(By.ID, "place").text == "2 of 3")
+            driver.delete_session()
+        finally:
+            process.terminate()
+    assert decisions(out, student)[ANSWER].rubric == (2,)
