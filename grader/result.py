@@ -84,6 +84,7 @@ class CheckResult:
     structure: str = ""  # an outline of a result that could not be read
     snippet: str = ""  # reruns the smallest failing input
     comment: str = ""  # a person's
+    failure: str = ""  # why the function gave no result, such as timeout
     rubric: list[str] = field(default_factory=list)  # the items that a person applied
     can_retry: bool = False  # the cause may be on the grader's side, so a rerun grades it again
     in_pdf: bool = False  # it is about the student's PDF

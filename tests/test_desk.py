@@ -5,14 +5,13 @@ import json
 import shutil
 import socket
 import subprocess
+import sys
 import threading
 import zipfile
 from contextlib import closing, suppress
 from urllib.parse import urlencode, urlsplit
 
 import pytest
-from marionette_driver import By, Wait
-from marionette_driver.marionette import Marionette
 from playwright.sync_api import sync_playwright
 
 from benchmarks.desk import mark_everything
@@ -268,7 +267,10 @@ def test_a_folder_of_format_1_opens_at_the_desk(tmp_path):
 
 def test_firefox_marks_by_keyboard(desk, out, tmp_path):
     firefox = shutil.which("firefox-esr") or shutil.which("firefox")
-    needs(firefox, "Firefox")
+    needs(firefox and sys.version_info < (3, 13), "Firefox, and a Python that Mozilla's driver runs on")
+    from marionette_driver import By, Wait
+    from marionette_driver.marionette import Marionette
+
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     profile = write_files(tmp_path / "profile", {"user.js": f'user_pref("marionette.port", {port});'})

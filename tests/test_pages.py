@@ -5,6 +5,7 @@ import shutil
 from dataclasses import replace
 
 import numpy as np
+import pypdfium2
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -72,13 +73,38 @@ def test_a_right_students_lines_lie_on_the_expected_ones(visit, out):
             assert own[start] + own[size] / 2 == pytest.approx(expected[start] + expected[size] / 2, abs=2)
 
 
-def test_dark_mode_is_dark_and_print_is_light_and_whole(visit, out):
+def test_dark_mode_is_dark_and_print_is_light_and_short(visit, out):
     page = visit(out / "submissions/right/report.html", color_scheme="dark")
     background = "getComputedStyle(document.body).backgroundColor"
-    closed = "document.querySelector('.check table').checkVisibility()"
-    assert (page.evaluate(background), page.evaluate(closed)) == ("rgb(21, 24, 29)", False)
+    assert page.evaluate(background) == "rgb(21, 24, 29)"
     page.emulate_media(media="print")
-    assert (page.evaluate(background), page.evaluate(closed)) == ("rgb(255, 255, 255)", True)
+    assert page.evaluate(background) == "rgb(255, 255, 255)" and len(pypdfium2.PdfDocument(page.pdf())) <= 2
+
+
+def test_a_snippet_is_copied_by_its_button(visit, out):
+    page = visit(out / "submissions/wrong/report.html", permissions=["clipboard-read", "clipboard-write"])
+    page.get_by_text("Rerun the smallest failing input").first.click()
+    page.get_by_role("button", name="Copy").first.click()
+    page.get_by_role("button", name="Copied").wait_for()
+    assert page.evaluate("navigator.clipboard.readText()") == page.locator(".rerun pre").first.text_content()
+
+
+def test_the_class_pages_search_survives_going_back_and_ignores_accents(visit, graded, tmp_path):
+    overview, hung = Overview(100), graded(SOLUTION)
+    hung.checks[0].status, hung.checks[0].points, hung.checks[0].failure = "failed", 0, "timeout"
+    for name in ("Zed", "Øre", "Łódź"):
+        overview.add(replace(hung, submission=name), [], [])
+    files = {"index.html": overview.page(), "submissions/Łódź/report.html": ""}
+    page = visit(write_files(tmp_path, files) / "index.html")
+    assert "Nothing needs a person" in page.inner_text("main") and "did not finish" in page.inner_text(
+        "#mistakes"
+    )
+    page.get_by_role("button", name="Student").click()
+    assert page.locator("#students a").all_inner_texts() == ["Łódź", "Øre", "Zed"]
+    page.fill("#search", "lodz")
+    page.locator("#students a:visible").click()
+    page.go_back()
+    page.get_by_text("1 of 3").wait_for()
 
 
 def test_a_students_text_stays_text_and_its_link_works(visit, out):
@@ -86,7 +112,7 @@ def test_a_students_text_stays_text_and_its_link_works(visit, out):
     assert fits_its_width(page)
     page.locator("#students").get_by_text(HOSTILE).click()
     assert HOSTILE in page.inner_text("h1") and "<script>alert(1)</script>" in page.inner_text("#first")
-    assert page.locator("img, script").count() == 0 and fits_its_width(page)
+    assert page.locator("img").count() == 0 and fits_its_width(page)
 
 
 def test_a_report_shows_no_line_of_the_solution(tmp_path):
@@ -125,7 +151,11 @@ def test_the_worked_solution(visit, tmp_path, source):
     text = page.inner_text("main")
     for words in (
         "D1.",
+        "D2.",
         "D4.",
+        "D10.",
+        "D13.",
+        "ends in a poor fit",
         "D5.",
         "D6.",
         "D7.",

@@ -1,5 +1,7 @@
 """The last stage: the class page, the sheets, and the files that go back to the LMS."""
 
+import unicodedata
+
 from grader.batch.course import Course
 from grader.batch.overview import Overview
 from grader.batch.stamps import stamp
@@ -15,7 +17,7 @@ FEEDBACK_ZIP = "feedback.zip"
 
 def export(course: Course, overview: Overview) -> None:
     store, state = course.store, course.store.state
-    overview.rows.sort(key=lambda row: row.id.casefold())
+    overview.rows.sort(key=lambda row: unicodedata.normalize("NFKD", row.label.casefold()))
     overview.max_score = course.scheme.max_score
     overview.unsure, absent = course.unmatched_people()
     overview.zeroed = [person for person in absent if course.has_zero(person)]

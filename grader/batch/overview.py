@@ -15,6 +15,12 @@ from grader.result import EARNS_POINTS, Result
 from grader.tables import as_csv
 
 COLUMNS = (*FUNCTIONS, "spec", "hand", "pdf")
+FAILURES = {
+    "timeout": "A function did not finish in time",
+    "error": "A function raised an error",
+    "missing": "A function is not written",
+    "stub": "A function is not written",
+}
 
 
 class Row(NamedTuple):
@@ -25,7 +31,7 @@ class Row(NamedTuple):
     is_final: bool  # nothing is in review
     subtotals: tuple[float, ...]  # by COLUMNS
     at_fault: list[str]
-    mistakes: dict[str, str]  # names by id
+    mistakes: list[str]
     queue: list[OpenItem]
     people: list[Person]
     stamp: str
@@ -71,11 +77,7 @@ class Overview:
                 not reviews,
                 _subtotals(result),
                 list(dict.fromkeys(sys.intern(check.id.partition(".")[0]) for check in failed)),
-                {
-                    check.mistake: check.diagnosis.name
-                    for check in failed
-                    if check.mistake and check.diagnosis
-                },
+                _mistakes(result),
                 reviews + doubts,
                 people,
                 result.stamp,
@@ -118,12 +120,12 @@ class Overview:
         tenths = Counter(min(int(10 * score / (self.max_score or 1)), 10) for score in scores)
         by_mistake: dict[str, list[Row]] = {}
         for row in self.rows:
-            for name in row.mistakes.values():
+            for name in row.mistakes:
                 by_mistake.setdefault(name, []).append(row)
         template = environment().get_template("class.html")
         return template.render(
             rows=self.rows,
-            queue=self.queue,
+            waiting=[row for row in self.rows if row.queue],
             loose_ends=self.loose_ends,
             remarks=self.remarks,
             similar=self.similar,
@@ -140,6 +142,26 @@ class Overview:
                 ((c, self.passed[c], n) for c, n in self.judged.items()), key=lambda r: (r[1] / r[2], r[0])
             ),
         )
+
+
+def _mistakes(result: Result) -> list[str]:
+    """In words that are the same for every student who made them."""
+    names = []
+    for check in result.checks:
+        is_lost = check.status in ("failed", "marked") and check.points < check.max_points
+        if not (is_lost or (check.seems_wrong and check.max_points)):
+            continue
+        if check.rubric:
+            names += [f"{check.id}: {item}" for item in check.rubric]
+        elif check.diagnosis and check.subject in FUNCTIONS:
+            names += check.diagnosis.name.split(". ", len(check.mistakes) - 1)
+        elif check.diagnosis and check.subject.startswith("spec."):
+            names.append(f"A specification: {check.diagnosis.name}")
+        elif check.diagnosis and check.pages:
+            names.append(f"{check.id}: {check.diagnosis.name}")
+        elif check.failure:
+            names.append(FAILURES.get(check.failure, "A function gave no result"))
+    return list(dict.fromkeys(map(sys.intern, names)))
 
 
 def _subtotals(result: Result) -> tuple[float, ...]:

@@ -82,6 +82,6 @@ def findings() -> Response:
         submission = known(classroom, request.args["submission"])
         graded = replace(classroom.whole(submission), evidence=classroom.course.store.evidence(submission))
         graded.result.name = classroom.label(submission, hides_names())
-    response = make_response(render_report(graded))
+    response = make_response(render_report(graded, may_run_script=False))
     response.headers["Content-Security-Policy"] = REPORT_POLICY
     return response

@@ -33,7 +33,7 @@ def environment(*more_folders: Path) -> Environment:
     return pages
 
 
-def render_report(graded: Graded) -> str:
+def render_report(graded: Graded, may_run_script: bool = True) -> str:
     result, evidence = graded.result, graded.evidence
     return (
         environment()
@@ -46,6 +46,7 @@ def render_report(graded: Graded) -> str:
             plots=feedback_plots(evidence) if evidence else [],
             data_origin=graded.data_origin,
             meanings=MEANINGS,
+            may_run_script=may_run_script,
             outlook=outlook(result),
         )
     )

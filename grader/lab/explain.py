@@ -112,6 +112,8 @@ def _explain_trouble(
     result.can_retry = result.status == "review" and any(
         isinstance(verdict.outcome, Failure) and can_retry(verdict.outcome) for verdict in verdicts
     )
+    if isinstance(first.outcome, Failure):
+        result.failure = first.outcome.kind.value
     definition = judge.student.program.outline.functions.get(function)
     places = [(definition.files[0], definition.line)] if definition else []
     if not example:

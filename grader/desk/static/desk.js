@@ -11,7 +11,7 @@ document.getElementById("hides-names").addEventListener("change", event => {
   location.replace(location.href);
 });
 
-const withoutAccents = text => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const withoutAccents = text => text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "");
 document.getElementById("search")?.addEventListener("input", event => {
   const words = withoutAccents(event.target.value).split(/\s+/);
   for (const row of document.querySelectorAll("#students tbody tr")) {
