@@ -1,19 +1,20 @@
 """How the validator does on complete specifications, and on the same with one defect each.
 
-python -m benchmarks.specifications [FOLDER] [--figures], where FOLDER holds complete/ and defects.json.
-With --figures, nothing of the specifications is shown.
+python -m benchmarks.specifications [FOLDER] [--figures | --record], where FOLDER holds complete/ and
+defects.json. With --figures, nothing of the specifications is shown. --record writes FOLDER/expected.json,
+the outcomes that the tests hold each sample to.
 """
 
 import json
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from grader.intake.collect import read_path
 from grader.intake.submission import Submission
 from grader.lab.functions import FUNCTIONS, MODULE
-from grader.lab.specs.check import spec_checks
+from grader.lab.specs.check import TITLES, spec_checks
 from grader.lab.specs.facts import CodeFacts
 from grader.result import CheckResult
 from grader.sandbox.launcher import Client, Sandbox
@@ -22,6 +23,7 @@ from grader.settings import load_settings
 
 CORPUS = Path(__file__).parent.parent / "tests" / "corpus" / "specs"
 STYLES = ("plain", "odd")  # a set's name may start with one
+Outcomes = dict[str, dict[str, str]]
 
 
 def checks_of(
@@ -35,46 +37,56 @@ def checks_of(
     return spec_checks(submission, outline, CodeFacts(), functions, settings.points["spec"])
 
 
-def defective(corpus: Path) -> Iterator[tuple[dict[str, str], Submission]]:
+def samples(corpus: Path) -> list[str]:
+    return sorted(folder.name for folder in (corpus / "complete").iterdir())
+
+
+def outcome(check: CheckResult) -> str:
+    if check.status != "review":
+        return "confirmed" if check.status == "passed" else check.status
+    if check.suggested is None:
+        return "review, no suggestion"
+    return "review, seems wrong" if check.seems_wrong else "review, seems right"
+
+
+def outcomes_of(corpus: Path, name: str, client: Client) -> Outcomes:
+    checks = checks_of(read_path(corpus / "complete" / name), client)
+    parts = {check.id: outcome(check) for check in checks if check.status != "passed"}
+    defects = {}
     for defect in json.loads((corpus / "defects.json").read_text("utf-8")):
-        submission = read_path(corpus / "complete" / defect["base"])
-        text = submission.text(defect["file"])
-        submission.files[defect["file"]] = text.replace(defect["old"], defect["new"]).encode()
-        yield defect, submission
+        if defect["base"] == name:
+            submission = read_path(corpus / "complete" / name)
+            text = submission.text(defect["file"])
+            submission.files[defect["file"]] = text.replace(defect["old"], defect["new"]).encode()
+            own = checks_of(submission, client, [defect["function"]])
+            # Where the complete one has the same outcome, it shows nothing.
+            changed = [c for c in own if outcome(c) != parts.get(c.id, "confirmed") and c.status != "passed"]
+            was_flagged = f"spec.{defect['function']}.{defect.get('part')}" in parts
+            found = "in a part that was not confirmed" if was_flagged else "confirmed"
+            defects[f"{defect['function']}: {defect['kind']}"] = outcome(changed[0]) if changed else found
+    return {"unconfirmed": parts, "defects": defects}
 
 
-def outcome(checks: list[CheckResult]) -> str:
-    """The worst among them."""
-    if any(check.status == "failed" for check in checks):
-        return "failed"
-    if any(check.seems_wrong for check in checks):
-        return "review, seems wrong"
-    return "review" if any(check.status == "review" for check in checks) else "confirmed"
-
-
-def main(corpus: Path, shows_cases: bool) -> None:
-    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    unconfirmed = set()
+def main(corpus: Path, options: list[str]) -> None:
     with Sandbox() as sandbox:
-        for folder in sorted((corpus / "complete").iterdir()):
-            style = next((style for style in STYLES if folder.name.startswith(f"{style}_")), "other")
-            for check in checks_of(read_path(folder), sandbox.client):
-                counts[f"parts of complete sets, {style}"][outcome([check])] += 1
-                if check.status != "passed":
-                    unconfirmed.add((folder.name, check.subject))
-                if shows_cases and check.status != "passed":
-                    print(f"{folder.name}: {check.id}: {check.message}")
-        for defect, submission in defective(corpus):
-            found = outcome(checks_of(submission, sandbox.client, [defect["function"]]))
-            # Where the complete one is not confirmed either, a flag shows nothing.
-            is_telling = (defect["base"], f"spec.{defect['function']}") not in unconfirmed
-            counts["defects in confirmed specifications" if is_telling else "other defects"][found] += 1
-            if shows_cases and found == "confirmed":
-                print(f"{defect['base']}: {defect['function']} {defect['kind']}: {defect['new'][:200]!r}")
-    for group, outcomes in counts.items():
+        found = {name: outcomes_of(corpus, name, sandbox.client) for name in samples(corpus)}
+    if "--record" in options:
+        (corpus / "expected.json").write_text(json.dumps(found, indent=1) + "\n", "utf-8")
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for name, own in found.items():
+        style = next((style for style in STYLES if name.startswith(f"{style}_")), "other")
+        parts = counts[f"parts of complete sets, {style}"]
+        parts.update(own["unconfirmed"].values())
+        parts["confirmed"] += len(TITLES) * len(FUNCTIONS) - len(own["unconfirmed"])
+        counts["defects"].update(own["defects"].values())
+        missed = {defect: "missed" for defect, result in own["defects"].items() if result == "confirmed"}
+        if "--figures" not in options:
+            for case, result in (own["unconfirmed"] | missed).items():
+                print(f"{name}: {case}: {result}")
+    for group, outcomes in sorted(counts.items()):
         print(f"{outcomes.total()} {group}: {dict(outcomes.most_common())}")
 
 
 if __name__ == "__main__":
-    folders = [argument for argument in sys.argv[1:] if argument != "--figures"]
-    main(Path(folders[0]) if folders else CORPUS, "--figures" not in sys.argv)
+    folders = [argument for argument in sys.argv[1:] if not argument.startswith("--")]
+    main(Path(folders[0]) if folders else CORPUS, sys.argv[1:])

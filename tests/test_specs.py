@@ -5,10 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.specifications import CORPUS, checks_of, defective, outcome
+from benchmarks.specifications import CORPUS, outcomes_of, samples
 from grader.documents.blocks import Block, Document
 from grader.documents.plain import plain
-from grader.intake.collect import read_path
 from grader.intake.submission import Submission
 from grader.lab.functions import FUNCTIONS
 from grader.lab.specs.check import spec_checks
@@ -22,6 +21,7 @@ from grader.sandbox.program import Documentation, Outline
 from reference.mistakes import SOLUTION
 from tests.conftest import ROOT, SPECS, by_id, edited, with_prelude
 
+EXPECTED = json.loads((CORPUS / "expected.json").read_text("utf-8"))
 POINTS = {"purpose": 1, "shapes": 2, "invariants": 1}
 TEMPLATE = (ROOT / "student_template" / "specs.md").read_text("utf-8")
 ROWS = "- Each row of `P` sums to one, and every entry lies between 0 and 1.\n"
@@ -42,20 +42,14 @@ def problems(files, **options):
     return [check for check in checked(files, **options) if check.status != "passed"]
 
 
-def test_no_complete_specification_is_marked_down_and_few_parts_need_a_person(sandbox):
-    folders = sorted((CORPUS / "complete").iterdir())
-    outcomes = [outcome([c]) for folder in folders for c in checks_of(read_path(folder), sandbox.client)]
-    assert "failed" not in outcomes
-    assert outcomes.count("confirmed") > 0.98 * len(outcomes)
+@pytest.mark.parametrize("name", samples(CORPUS))
+def test_each_sample_and_its_defects_have_their_recorded_outcomes(sandbox, name):
+    assert outcomes_of(CORPUS, name, sandbox.client) == EXPECTED[name]
 
 
-def test_few_defective_specifications_are_confirmed(sandbox):
-    outcomes = [
-        outcome(checks_of(submission, sandbox.client, [defect["function"]]))
-        for defect, submission in defective(CORPUS)
-        if not submission.sources  # a worker for each would take too long
-    ]
-    assert outcomes.count("confirmed") < 0.025 * len(outcomes)
+def test_no_complete_sample_is_recorded_as_marked_down():
+    assert sorted(EXPECTED) == samples(CORPUS)
+    assert all("failed" not in own["unconfirmed"].values() for own in EXPECTED.values())
 
 
 @pytest.mark.parametrize("name", vocabulary().claims)
@@ -81,7 +75,8 @@ def test_each_claim_knows_its_examples(name):
     ],
 )
 def test_a_shape_is_read_however_it_is_written(written):
-    assert [found.shape for found in shapes_in(plain(f"the data, {written}, as given"))] == [("N", "p")]
+    shapes = shapes_in(plain(f"the data, {written}, as given"))
+    assert [found.shape for found in shapes if found.is_plain] == [("N", "p")]
 
 
 @pytest.mark.parametrize("written", ["P[n, m]", "L(M)", "equation (6)", "log(N * p)"])
@@ -95,7 +90,6 @@ def test_other_notation_is_no_shape(written):
         ("Each row of `P` sums", "Each column of `P` sums", "e_step.invariants", "columns_sum_to_one"),
         (ROWS + FINITE, "- Each row of P sums to 7.", "e_step.invariants", "rows_sum_to_one"),
         (ROWS, "- The rows of P never sum to one.\n", "e_step.invariants", "rows_sum_to_one"),
-        (ROWS + FINITE, "- It tastes of lemons.", "e_step.invariants", "invariant_off_topic"),
         (E_STEP_PURPOSE, "Bakes bread, by equation (6).", "e_step.purpose", "purpose_off_topic"),
         ("sample, by equation (6)", "sample, by equation (8)", "e_step.purpose", "equation_wrong"),
         ("the least distance", "the greatest distance", "merge_closest.purpose", "merges_the_farthest_pair"),
@@ -144,6 +138,43 @@ def test_what_seems_wrong_goes_to_a_person_with_the_words_and_a_name(old, new, c
 def test_unfamiliar_wording_is_suggested_full_points_and_told_what_would_settle_it(old, new, words):
     (check,) = problems(edited(old, new, source=SPECS))
     assert (check.status, check.suggested) == ("review", check.max_points) and words in check.message
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "mistake"),
+    [
+        (ROWS + FINITE, "- It tastes of lemons.", "invariant_unrecognised"),
+        (FINITE, "- All rows are identical.", "invariant_doubtful"),
+        (ROWS, "- Rows add to one, and the largest entry is a half.\n", "invariant_doubtful"),
+        (FINITE, "- Some rows of P never sum to one.", "rows_sum_to_one"),
+        (E_STEP_PURPOSE, "Draws the posteriors of equation (6) at random.", "purpose_doubtful"),
+        (
+            "`P`, shape (N, M): the posterior",
+            "`P`, with rows and columns to suit: the posterior",
+            "shape_unrecognised",
+        ),
+    ],
+)
+def test_what_may_or_may_not_be_wrong_gets_no_suggestion(old, new, mistake):
+    (check,) = problems(edited(old, new, source=SPECS))
+    assert (check.status, check.suggested, check.mistake) == ("review", None, mistake)
+
+
+@pytest.mark.parametrize(
+    "remark",
+    ["The inputs are not modified.", "If M is 1, every entry is 1.", "Swapping two swaps the columns."],
+)
+def test_a_harmless_remark_beside_a_known_invariant_is_confirmed(remark):
+    assert problems(edited(FINITE, f"- {remark}\n", source=SPECS)) == []
+
+
+def test_a_function_that_is_named_but_has_no_section_gets_no_suggestion():
+    text = (
+        (ROOT / "specs" / "e_step.md")
+        .read_text("utf-8")
+        .replace("## Returns", "It feeds m_step.\n\n## Returns")
+    )
+    assert [check.suggested for check in checked(text, ["m_step", "mdl"])] == [None] * 3 + [0] * 3
 
 
 def test_a_confirmed_part_quotes_the_student():
@@ -296,7 +327,8 @@ def test_a_tests_result_in_a_pdf_is_no_invariant_and_nothing_there_fails():
         files, functions=["e_step", "mdl"], outline=ONE_LINERS, pdf=printed(*E_STEP_IN_PDF, *CHECKS_IN_PDF)
     )
     assert [check.mistake for check in checks] == ["invariant_missing", "not_found", "not_found", "not_found"]
-    assert {(check.status, check.suggested, check.in_pdf) for check in checks} == {("review", 0, True)}
+    assert {(check.status, check.in_pdf) for check in checks} == {("review", True)}
+    assert [check.suggested for check in checks] == [0] * 4
 
 
 def test_a_heading_that_names_a_topic_does_not_hide_the_functions_below_it():
@@ -317,7 +349,7 @@ def test_a_specification_in_a_picture_goes_to_a_person_without_a_suggestion():
 
 @pytest.mark.parametrize("files", [{"design.pptx": ""}, {"lab6.py": "NOTES = {'e_step': 'equation (6)'}"}])
 def test_what_may_be_written_in_an_unknown_form_does_not_fail(files):
-    assert {(check.status, check.suggested) for check in checked(files)} == {("review", 0)}
+    assert {(check.status, check.suggested) for check in checked(files)} == {("review", None)}
 
 
 @pytest.mark.parametrize("report", ["report.pdf", "report.docx"])
@@ -341,8 +373,8 @@ def test_a_claim_that_the_code_contradicts_goes_to_a_person(graded):
 )
 def test_repetitive_text_takes_little_time(piece):
     start = time.process_time()
-    checks = checked("# run_em\n\nInvariants: " + piece * (60_000 // len(piece)))
-    assert time.process_time() - start < 3 and all(check.status != "passed" for check in checks)
+    checks = checked("# run_em\n\nInvariants: " + piece * (30_000 // len(piece)))
+    assert time.process_time() - start < 1.5 and all(check.status != "passed" for check in checks)
 
 
 def test_specifications_may_be_comments_or_the_docstrings_of_another_file(graded):

@@ -2,37 +2,43 @@
 
 import re
 from collections.abc import Iterator
-from itertools import zip_longest
+from functools import cache
+from itertools import pairwise
 from textwrap import dedent
-
-from markdown_it import MarkdownIt
+from typing import TYPE_CHECKING
 
 from grader.documents.blocks import Block, Kind
 from grader.documents.plain import plain
 
-# Inline markup is left to `plain`, because markdown would eat the underscores and backslashes of math.
-PARSER = MarkdownIt("commonmark").enable("table").disable("inline")
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
 MAX_HEADING_CHARACTERS = 130
+MAX_WRAPPED_WIDTH = 130
+WRAPPED_SHARE = 0.6  # of the longest line. One that is shorter was ended on purpose
 # A line that opens in one of these ways does not continue the line above.
-BULLET = r"[-*+•#=|:]+\s|[§│⊢→←\u2600-\U0001faff]|->|=>|<-|\(?[\da-d][.)]\s+[A-Z*]"
+BULLET = r"[-*+•#=|:]+\s|[§│⊢→←\u2600-\u27bf\U0001f300-\U0001faff]|->|=>|<-|\(?[\da-d][.)]\s+[A-Z*]"
 MARKUP = r"<\w+[ >]|\[[\w.]+\]$|[:@]\w+|\.\. \w+::|\*\*|\\(item|(sub)*section|paragraph|textbf)"
 LABEL = r"[`*]*[\w /,()-]{1,45}?[`*]*\s?:(\s|$|\*)|[A-Z][A-Z &/-]{2,}(\s\s|$)|(Given|When|Then|And|But) "
-ENTRY = r"\w+(\s{2,}|\s\.{3}|\s+[-–—=]+\s|\.\w+ = )"
+ENTRY = r"\w+(\s{2,}|\s\.{3}|\s+[-–—=]+\s|\.\w+ = |,\S)"
 SIGNATURE = r"def |`?\w{3,}`?\s?\([A-Z]\w*[,:] ?\w{2}"
 STARTS_BLOCK = re.compile(f"{BULLET}|{MARKUP}|{LABEL}|{ENTRY}|{SIGNATURE}")
-# A label or a signature on a line of its own.
-ENDS_BLOCK = re.compile(
-    r"[\w ]{1,25}:|\w+( \d+)?: \w+|.*\?|[A-Z][A-Z_ &/-]+|\W*(def )?\w{3,}\(\w+[,:][^.]*\)\W*"
-)
-TERM = re.compile(r"[A-Z][a-z]+( [a-z]+){0,4}")
 RULE = re.compile(r"[\s=~_#+\"'|\u2500-\u257f-]*")
 EMOJI = re.compile(r"^[^\x00-\u25ff]+\s*")
 OPENING_EMPHASIS = re.compile(r"(\*{1,2}|_{1,2}|\\textbf\{)([^*}]{2,70}?)(\*|_+(?!\w)|\})")
 COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
 
 
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt  # late: it takes 25 ms, and a hand-in that is a PDF does not need it
+
+    # Inline markup is left to `plain`, because markdown would eat the underscores and backslashes of math.
+    return MarkdownIt("commonmark").enable("table").disable("inline")
+
+
 def markdown_blocks(text: str, first_line: int = 1) -> Iterator[Block]:
-    tokens = PARSER.parse(text)
+    tokens = _parser().parse(text)
     cells: list[str] = []
     line = first_line
     for index, token in enumerate(tokens):
@@ -67,26 +73,19 @@ def docstring_blocks(text: str, first_line: int) -> Iterator[Block]:
 def _line_blocks(first_line: int, text: str, kind: Kind) -> Iterator[Block]:
     """Plain text has a structure that markdown does not see: join only the lines that were wrapped."""
     groups: list[tuple[int, list[str]]] = []
-    is_ended = True
     rows = text.split("\n")
-    for number, (row, below) in enumerate(zip_longest(rows, rows[1:], fillvalue=""), first_line):
+    width = max(map(len, rows))
+    for number, (above, row) in enumerate(pairwise(["", *rows]), first_line):
         if RULE.fullmatch(row):
-            is_ended = True
             continue
         line = row.strip().strip("│").removeprefix("| ").removesuffix("|").strip()
-        line = re.sub(r" \.{2,} ", " | ", line) if "...." in line else line  # dot leaders
-        # A short term with its text indented below it, as in reStructuredText.
-        is_term = TERM.fullmatch(line) and _indent(below) > _indent(row)
-        if is_ended or is_term or STARTS_BLOCK.match(row.strip()[:80]):
+        is_full = WRAPPED_SHARE * width < len(above) <= MAX_WRAPPED_WIDTH
+        is_wrapped = is_full or line[:1].islower() or above.endswith(",")
+        if RULE.fullmatch(above) or not is_wrapped or STARTS_BLOCK.match(row.strip()[:80]):
             groups.append((number, []))
         groups[-1][1].append(line)
-        is_ended = bool(is_term or ENDS_BLOCK.fullmatch(line[:200]))
     for number, lines in groups:
         joined = EMOJI.sub("", " ".join(lines))
         emphasis = OPENING_EMPHASIS.match(joined)
         yield Block(number, plain(joined), kind, emphasis=plain(emphasis[2]) if emphasis else "")
         kind = "line"
-
-
-def _indent(row: str) -> int:
-    return len(row) - len(row.lstrip())

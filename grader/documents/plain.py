@@ -44,6 +44,7 @@ def plain(text: str) -> str:
     if "\\" in text:
         text = LATEX_ESCAPE.sub("", LATEX_SPACING.sub(" ", text))
         text = re.sub(r"\\item\[([^][]*)\]", r"\1:", text)
+        text = re.sub(r"\\(?:verb|lstinline)([|!+])(.*?)\1", r"\2", text)
         text = LATEX_STYLE.sub(r"\1", text)
         text = re.sub(r"\\([a-zA-Z]+)", lambda match: COMMANDS.get(match[1], f" {match[1]}"), text)
     text = EMPHASIS.sub("", ELEMENT.sub(r"\1: \2 ", TAG.sub(" ", text)).translate(CHARACTERS))

@@ -8,9 +8,9 @@ from grader.intake.submission import Submission
 from grader.lab.specs.facts import CodeFacts
 from grader.lab.specs.interface import judge_shapes
 from grader.lab.specs.invariants import judge_invariants
-from grader.lab.specs.models import Doubt, Part, Role, Specification, Statement, Verdict
+from grader.lab.specs.models import Doubt, Leaning, Part, Role, Specification, Statement, Verdict
 from grader.lab.specs.purpose import cited, judge_purpose
-from grader.lab.specs.shapes import shapes_in
+from grader.lab.specs.shapes import has_shape
 from grader.lab.specs.sources import Sources
 from grader.lab.specs.vocabulary import says, vocabulary
 from grader.result import CheckResult, Diagnosis, Finding, Location
@@ -42,7 +42,7 @@ class Reading(NamedTuple):
     @property
     def is_substantial(self) -> bool:
         """It is more than a remark about the function, such as a test's result or a short docstring."""
-        return not self.verdicts["shapes"].doubts or any(shapes_in(s.text) for s in self.spec.statements)
+        return not self.verdicts["shapes"].doubts or any(has_shape(s.text) for s in self.spec.statements)
 
 
 def spec_checks(
@@ -73,7 +73,7 @@ def _readings(sources: Sources, function: str, facts: CodeFacts) -> list[Reading
     readings = [_read(spec, facts) for spec in sources.in_pdf(function)]
     is_in_pdf = any(reading.is_substantial for reading in readings)
     in_documents = [_read(spec, facts) for spec in sources.in_documents(function)]
-    if len(in_documents) > 1 and all(reading.confirmed < 2 for reading in in_documents):
+    if len(in_documents) > 1 and all(reading.confirmed < len(TITLES) for reading in in_documents):
         in_documents.append(_read(_joined([reading.spec for reading in in_documents]), facts))
     readings += in_documents
     if not is_in_pdf and all(reading.confirmed < len(TITLES) for reading in readings):
@@ -84,8 +84,13 @@ def _readings(sources: Sources, function: str, facts: CodeFacts) -> list[Reading
 
 
 def _joined(specs: list[Specification]) -> Specification:
-    """Each may hold one part. The one that cites equations goes first, as a purpose does."""
-    ordered = sorted(specs, key=lambda spec: not cited(spec.statements))
+    """Each may hold one part. They are put in the handout's order: equations, shapes, and the rest."""
+
+    def rank(spec: Specification) -> tuple[bool, bool]:
+        texts = [statement.text for statement in spec.statements]
+        return not any(map(cited, texts)), not any(map(has_shape, texts))
+
+    ordered = sorted(specs, key=rank)
     statements = [statement for spec in ordered for statement in spec.statements]
     return specs[0].model_copy(update={"statements": statements})
 
@@ -113,27 +118,30 @@ def _decide(check: CheckResult, function: str, part: Part, readings: list[Readin
         check.in_pdf, check.regions = sources.unread[0] in sources.reports, regions_of(sources.pictures)
         check.message = f"The specification may be in {sources.unread[0]}, which a person has to read."
         _name(check, ["unread"])
-    elif sources.pdf and (best is None or (is_remark and best.spec.source != "pdf")):
-        title = vocabulary().functions[function].title
-        check.regions = regions_of(block for block in sources.pdf.blocks if says(title, block.text))
-        check.in_pdf, check.suggested = True, 0
-        check.message = (
-            f"No specification of {function} was found in {sources.pdf.file}. Put its name above it."
-        )
-        _name(check, ["not_found"])
-    elif best is None:
-        check.message = f"No specification of {function} was found. Write one under its name in specs.md."
-        _name(check, ["not_found"])
-        if sources.is_silent:
-            check.status = "failed"
-        else:  # it may be there, in a form that was not recognised
-            check.suggested = 0
+    elif best is None or (sources.pdf and is_remark and best.spec.source != "pdf"):
+        _not_found(check, function, sources)
     else:
         _report(check, best.spec, best.verdicts[part], sources.submission)
         may_be_elsewhere = sources.reports or sources.unread
         if check.status == "review" and not may_be_elsewhere and _is_blank(part, readings):
             check.status, check.suggested = "failed", None
     check.pages = sorted({region.page for region in check.regions})
+
+
+def _not_found(check: CheckResult, function: str, sources: Sources) -> None:
+    _name(check, ["not_found"])
+    check.message = f"No specification of {function} was found. Write one under its name in specs.md."
+    if sources.pdf:
+        title = vocabulary().functions[function].title
+        check.in_pdf = True
+        check.regions = regions_of(block for block in sources.pdf.blocks if says(title, block.text))
+        check.message = (
+            f"No specification of {function} was found in {sources.pdf.file}. Put its name above it."
+        )
+    if sources.is_silent:
+        check.status = "failed"
+    elif not sources.may_hide(function):
+        check.suggested = 0
 
 
 def _is_blank(part: Part, readings: list[Reading]) -> bool:
@@ -162,12 +170,12 @@ def _report(check: CheckResult, spec: Specification, verdict: Verdict, submissio
         quoted = list(one_for_each_line.values())[:MAX_FINDINGS]
         check.findings = [Finding(_place(submission, spec, statement), "Confirmed.") for statement in quoted]
         return
-    doubts = sorted(verdict.doubts, key=lambda doubt: not doubt.seems_wrong)[:MAX_FINDINGS]
+    doubts = sorted(verdict.doubts, key=lambda doubt: doubt.leaning)[:MAX_FINDINGS]
     check.findings = [Finding(_place(submission, spec, d.statement or first), d.text) for d in doubts]
     check.message = " ".join(f"{f.location}: {f.text}" for f in check.findings[:MAX_DOUBTS_IN_MESSAGE])
-    if doubts[0].seems_wrong:
+    if doubts[0].leaning == Leaning.WRONG:
         check.suggested = 0
-    else:
+    elif doubts[0].leaning == Leaning.RIGHT:
         check.suggested = check.max_points
         check.message = f"Nothing seems wrong, but the wording was not recognised. {check.message}"
     _name(check, [doubt.kind for doubt in doubts])

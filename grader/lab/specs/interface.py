@@ -1,12 +1,14 @@
 """Part 2 of a specification: the meaning and shape of every argument and result."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from grader.lab.functions import ARGUMENTS, MIXTURE
-from grader.lab.specs.claims import bearing
-from grader.lab.specs.models import Doubt, Side, Specification, Statement, Verdict
-from grader.lab.specs.sections import NAME
-from grader.lab.specs.shapes import Shape, shapes_in, show
+from grader.lab.specs.models import Doubt, Specification, Statement, Verdict, unsure
+from grader.lab.specs.purpose import cited
+from grader.lab.specs.results import history_length, is_about_a_result, other_results
+from grader.lab.specs.shapes import Shape, has_shape, shapes_in, show
 from grader.lab.specs.vocabulary import pattern, says, vocabulary
 
 SHAPES: dict[str, Shape] = {
@@ -21,170 +23,138 @@ OF_ONE_COMPONENT = [("p",), ("p", "p")]
 RETURNS = {"e_step": ("P",), "m_step": MIXTURE, "run_em": MIXTURE, "merge_closest": MIXTURE}
 ANY_NAME = re.compile(rf"\b(?:{'|'.join(SHAPES)}|max_order|num_iterations)\b")
 # Between a name and its own shape.
-ATTACHMENT = re.compile(r"\s?[:(,|-]?\s?((an? )?(nd)?array,? )?((of|with|is) )?(shape |in R\^\{?)?")
+ATTACHMENT = r"\s?[:(,|-]?\s?((an? )?(nd)?[aA]rray,? ?)?((of|with|is) )?(shape |in R\^)?[(\[{]{0,2}"
+FOREIGN = re.compile(r"^(p [NM].*|\S+ N|N p p|M M p)$|-[2-9]|[Np]-1")  # a shape that nothing in the lab has
+NEARBY = 45  # characters
+
+
+class Array(NamedTuple):
+    name: str
+    shape: Shape
+    is_result: bool
 
 
 def judge_shapes(spec: Specification, history_has_start: bool | None) -> Verdict:
-    doubts = [_argument(spec, name) for name in ARGUMENTS[spec.function]]
-    doubts += [_array(spec, name, "out") for name in RETURNS.get(spec.function, ())]
-    doubts += [_other_result(spec, name) for name in vocabulary().functions[spec.function].results]
-    doubts += bearing(spec.function, "shapes", _described(spec, "out")).contradictions
-    doubts += [_meanings(spec), _history_length(spec, history_has_start)]
+    doubts = [_array(spec, array) for array in _arrays(spec.function)]
+    doubts += _integers(spec)
+    doubts += other_results(spec)
+    doubts += [_foreign_shape(spec), _meanings(spec), history_length(spec, history_has_start)]
     evidence = spec.under("inputs", "outputs", "interface")
-    evidence += [s for s in spec.under("prose") if s.side == "out" or shapes_in(s.text)]
+    evidence += [s for s in spec.under("prose") if has_shape(s.text) or is_about_a_result(s)]
     return Verdict(evidence=evidence, doubts=[doubt for doubt in doubts if doubt])
 
 
-def _described(spec: Specification, side: Side) -> list[Statement]:
-    """A list of arguments and results, with nothing to say which is which, serves both sides."""
-    return [s for s in spec.on(side) if s.role != "title" or side == "out"] or spec.under("interface")
+def _arrays(function: str) -> list[Array]:
+    arrays = [Array(name, SHAPES[name], False) for name in ARGUMENTS[function] if name in SHAPES]
+    for name in RETURNS.get(function, ()):
+        shape = ("M-1", *SHAPES[name][1:]) if function == "merge_closest" else SHAPES[name]
+        arrays.append(Array(name, shape, True))
+    return arrays
+
+
+def _array(spec: Specification, array: Array) -> Doubt | None:
+    """Its shape may stand anywhere. Only run_em has the same ones on both sides, which labels tell apart."""
+    what = f"the returned {array.name}" if array.is_result else f"the argument {array.name}"
+    is_split = spec.function == "run_em" and spec.under("inputs") and spec.under("outputs")
+    other_side = "inputs" if array.is_result else "outputs"
+    places = [s for s in spec.statements if not (is_split and s.role == other_side)]
+    described = [s for s in places if s.role not in ("title", "purpose", "invariants")]
+    for statement in described:
+        if shape := _wrong_shape(spec.function, array, statement.text):
+            text = f"The shape of {what} is {show(array.shape)}, not {show(shape)}."
+            return Doubt(kind="shape_wrong", text=text, statement=statement)
+    if any(_gives_shape(array, s.text) for s in places) or _is_given_elsewhere(spec, array, places):
+        return None
+    ask = f"Give {what}, with its meaning and its shape {show(array.shape)}."
+    mentions = [s for s in described if _is_about(array.name, s.text)]
+    # Where no shape at all was read, the notation may be an unknown one.
+    unread = mentions if any(has_shape(s.text) for s in described) else described
+    if sized := [s for s in unread if not has_shape(s.text) and says("{size_in_words}", s.text)]:
+        return unsure("shape_unrecognised", ask, sized[0])
+    if mentions:
+        return Doubt(kind="shape_missing", text=ask, statement=mentions[0])
+    return Doubt(kind="result_missing" if array.is_result else "argument_missing", text=ask)
+
+
+def _foreign_shape(spec: Specification) -> Doubt | None:
+    for statement in spec.under("inputs", "outputs", "interface", "prose"):
+        for found in shapes_in(statement.text):
+            if found.is_plain and FOREIGN.search(" ".join(found.shape)) and not cited(statement.text):
+                text = f"No argument or result has the shape {show(found.shape)}."
+                return unsure("shape_wrong", text, statement)
+    return None
 
 
 def _is_about(name: str, text: str) -> bool:
     return says(vocabulary().arguments[name], text) or (name in MIXTURE and says("{parameters}", text))
 
 
-def _argument(spec: Specification, name: str) -> Doubt | None:
-    if name in SHAPES:
-        return _array(spec, name, "in")
-    listed = spec.under("inputs", "interface") or spec.under("prose", "purpose") + spec.shared
-    if any(_is_about(name, s.text) for s in listed) or _is_given_elsewhere(spec, name, "in"):
+def _gives_shape(array: Array, text: str) -> bool:
+    """A function's shapes all differ, so a plain one needs no name. Any other must stand near one."""
+    for found in shapes_in(text):
+        if found.shape == array.shape and found.is_plain:
+            return True
+        if found.shape in (array.shape, ("M", "p") if array.name == "initial_means" else None):
+            nearby = text[max(found.start - 2 * NEARBY, 0) : found.end + NEARBY]
+            if says(vocabulary().arguments[array.name], nearby):
+                return True
+    return False
+
+
+def _wrong_shape(function: str, array: Array, text: str) -> Shape | None:
+    """One that directly follows the name. Where the right one is there too, it may be a neighbour's."""
+    if array.name not in text:
         return None
-    return Doubt(kind="argument_missing", text=f"Add the argument {name}, with its type and meaning.")
-
-
-def _expected(function: str, name: str, side: Side) -> list[Shape]:
-    if side == "out" and function == "merge_closest":
-        return [("M-1", *SHAPES[name][1:])]
-    return [SHAPES[name], ("M", "p")] if name == "initial_means" else [SHAPES[name]]
-
-
-def _array(spec: Specification, name: str, side: Side) -> Doubt | None:
-    expected = _expected(spec.function, name, side)
-    what = f"the argument {name}" if side == "in" else f"the returned {name}"
-    described = _described(spec, side)
-    for statement in described:
-        shape = _shape_given_to(name, statement.text)
-        # Without a label, the sides may have been mistaken.
-        allowed = expected if statement.role in ("inputs", "outputs") else [*expected, SHAPES[name]]
-        if shape and shape not in allowed + _expected(spec.function, name, "out"):
-            text = f"The shape of {what} is {show(expected[0])}, not {show(shape)}."
-            return Doubt(kind="shape_wrong", text=text, statement=statement)
-    # On one side the shapes all differ, so finding this one there is enough. Two functions have it on both.
-    is_on_both_sides = spec.function in ("run_em", "estimate_order") and name != "Y"
-    places = spec.on(side) + described if is_on_both_sides else spec.statements
-    if any(found.shape in expected for s in places if s.role != "invariants" for found in shapes_in(s.text)):
-        return None
-    # Stated twice, it stands on both sides, even if the turn between them was not noticed.
-    count = sum(found.shape in expected for s in spec.on("in") for found in shapes_in(s.text))
-    if _is_given_elsewhere(spec, name, side) or (side == "out" and count > 1 and not spec.under("outputs")):
-        return None
-    mentions = [statement for statement in described if _is_about(name, statement.text)]
-    if not mentions:
-        kind = "argument_missing" if side == "in" else "result_missing"
-        return Doubt(kind=kind, text=f"Add {what}, with its meaning and its shape {show(expected[0])}.")
-    ask = f"Give the shape of {what} as {show(expected[0])}."
-    if any(says("{size_in_words}", s.text) and not shapes_in(s.text) for s in mentions):
-        return Doubt(kind="shape_unrecognised", text=ask, statement=mentions[0], seems_wrong=False)
-    return Doubt(kind="shape_missing", text=ask, statement=mentions[0])
-
-
-def _shape_given_to(name: str, text: str) -> Shape | None:
-    """The shape that directly follows the name, or the only one in the name's own entry."""
-    shapes = [found for found in shapes_in(text) if found.shape not in OF_ONE_COMPONENT]
-    for mention in re.finditer(rf"(?<![\w.])(?:new_|merged_)?{name}\b", text) if shapes else ():
-        after = next((found for found in shapes if found.start >= mention.end()), None)
-        before = text[: mention.start()]
-        # In "weights, means, covariances: (M,), ..." the first shape is not the last name's.
-        if not after or re.search(r"\b(weights|means|Y)(,| and|, and| ?/) ?(the )?$", before):
-            continue
-        # In "M weights, M×p means" each shape comes before its name.
-        if any(
-            found.start < mention.start() and not re.search("[,;:]", before[found.end :]) for found in shapes
-        ):
-            continue
-        is_its_entry = not before and len(shapes) == 1 and set(ANY_NAME.findall(text)) <= {name}
-        if ATTACHMENT.fullmatch(text, mention.end(), after.start) or (is_its_entry and len(after.shape) > 1):
-            return after.shape
+    harmless = [other.shape for other in _arrays(function) if other.name == array.name]
+    if says(r"\b(each|every|per|one)\b", text):
+        harmless += OF_ONE_COMPONENT
+    if any(_gives_shape(array._replace(shape=shape), text) for shape in harmless):
+        harmless += [other.shape for other in _arrays(function)] + list(SHAPES.values())
+    for found in shapes_in(text):
+        is_odd = found.is_plain and found.shape not in harmless
+        if is_odd and re.search(rf"\b{array.name}{ATTACHMENT}$", text[: found.start][-NEARBY:]):
+            return found.shape
     return None
 
 
-def _is_given_elsewhere(spec: Specification, name: str, side: Side) -> bool:
-    """By a reference such as `as in e_step`, or in a glossary."""
-    described = _described(spec, side)
-    about = [statement.text for statement in described if _is_about(name, statement.text)]
-    in_glossary = _glossary_shapes(spec, name)
-    expected = _expected(spec.function, name, side)[0] if name in SHAPES else None
-    if side == "out" and spec.function == "merge_closest":
-        text = " ".join(statement.text for statement in described)
-        by_reference = says("{one_fewer}", text) and (says("{reference}", text) or bool(in_glossary))
-        has_own_shapes = any(len(found.shape) > 1 for found in shapes_in(text))
-        return bool(about) and (expected in in_glossary or (by_reference and not has_own_shapes))
-    for statement in described:
-        for phrase in re.split(r"; |,? (?:plus|and also) |, and (?=an? |the )", statement.text):
-            if says("{reference}", phrase) and _reference_covers(phrase, spec.function, name):
-                return True
-    lists_others = any(ANY_NAME.search(statement.text) for statement in spec.under("inputs"))
-    is_listed = bool(about) or (side == "in" and not lists_others)
-    if name not in SHAPES:
-        return is_listed and any(_is_about(name, row.text) for row in spec.shared)
-    return is_listed and (expected in in_glossary or SHAPES[name] in in_glossary)
-
-
-def _reference_covers(phrase: str, function: str, name: str) -> bool:
-    if _is_about(name, phrase):
-        return True
-    if ANY_NAME.search(phrase) or shapes_in(phrase):
+def _is_given_elsewhere(spec: Specification, array: Array, places: list[Statement]) -> bool:
+    """In a glossary, or by a reference such as `as in e_step`."""
+    texts = [s.text for s in places if s.role not in ("title", "invariants")]
+    if array.is_result:  # as in a signature that ends in "-> P"
+        texts += [s.text.rpartition(")")[2] for s in spec.under("title")]
+    as_argument = array._replace(shape=SHAPES[array.name])
+    if array != as_argument and not any(says("{one_fewer}", text) for text in texts):
         return False
-    # `Same arguments as e_step` names no argument, and covers all of e_step's.
-    if others := [other for other in NAME.findall(phrase) if other != function]:
-        return any(name in (*ARGUMENTS[other], *RETURNS.get(other, ())) for other in others)
-    return name in ("Y", *MIXTURE) and says(r"argument|\bargs|input|shapes|table|notation|^.{0,25}$", phrase)
+    is_implied = not array.is_result and not any(ANY_NAME.search(s.text) for s in spec.under("inputs"))
+    is_listed = is_implied or any(_is_about(array.name, text) for text in texts)
+    if is_listed and any(_gives_shape(as_argument, row.text) for row in spec.shared):
+        return True
+    for phrase in re.split(r"; |,? (?:plus|and also) |, and (?=an? |the )", "; ".join(texts)):
+        if says("{reference}", phrase):
+            names_none = not re.search(r"\b(Y|P|weights|means)\b", phrase) and not has_shape(phrase)
+            if _is_about(array.name, phrase) or (names_none and says("{all_arguments}", phrase)):
+                return True
+    return False
 
 
-def _glossary_shapes(spec: Specification, name: str) -> list[Shape]:
-    rows = [row for row in spec.shared if shapes_in(row.text) and _is_about(name, row.text)]
-    return [found.shape for row in rows for found in shapes_in(row.text)]
-
-
-def _other_result(spec: Specification, name: str) -> Doubt | None:
-    result = vocabulary().results[name]
-    described = _described(spec, "out")
-    # No argument is a float, a list or a dict, so wherever one is described, it is a result.
-    elsewhere = [
-        s
-        for s in spec.under("title", "prose", "purpose", "interface")
-        if says("{scalar}|{collection}", s.text)
-    ]
-    elsewhere += [s for s in spec.under("inputs") if not shapes_in(s.text) and not spec.under("outputs")]
-    named = {word for statement in described for word in re.findall(r"\w{2,}", statement.text)}
-    defined = [row for row in spec.shared if re.split(r"\W", row.text)[0] in named - SHAPES.keys()]
-    if says(result.wording, " ".join(statement.text for statement in described + elsewhere + defined)):
-        return None
-    statement = described[0] if described else None
-    return Doubt(kind="result_missing", text=f"Say of the result {result.wanted}.", statement=statement)
+def _integers(spec: Specification) -> Iterator[Doubt]:
+    """Each is named, or there is talk of as many integers."""
+    names = [name for name in ARGUMENTS[spec.function] if name not in SHAPES]
+    listed = spec.under("inputs", "interface") or spec.under("prose", "purpose")
+    if names and sum(len(pattern("{integer}").findall(s.text)) for s in listed) < len(names):
+        for name in names:
+            if not any(_is_about(name, statement.text) for statement in listed + spec.shared):
+                yield Doubt(kind="argument_missing", text=f"Add the argument {name}, with its meaning.")
+    for statement in listed:
+        if _wrong_shape(spec.function, Array("num_iterations", (), False), statement.text):
+            yield Doubt(kind="shape_wrong", text="num_iterations is an integer.", statement=statement)
 
 
 def _meanings(spec: Specification) -> Doubt | None:
     """Only a list of arguments with no word of meaning at all."""
     listed = spec.under("inputs")
-    words = pattern(ANY_NAME.pattern, "{type_word}").sub("", " ".join(s.text for s in listed))
-    if not listed or re.search(r"[^\W\d]{3}", words) or _glossary_shapes(spec, "Y"):
+    words = pattern("{type_word}").sub("", ANY_NAME.sub("", " ".join(s.text for s in listed)))
+    if not listed or re.search(r"[^\W\d]{3}", words) or any(has_shape(row.text) for row in spec.shared):
         return None
     text = "Say what each argument means, as well as its shape."
     return Doubt(kind="meaning_missing", text=text, statement=listed[0])
-
-
-def _history_length(spec: Specification, code_has_start: bool | None) -> Doubt | None:
-    if spec.function != "run_em" or code_has_start is None:
-        return None
-    statements = _described(spec, "out") + spec.under("invariants")
-    with_start = [statement for statement in statements if says("{count_plus_one}", statement.text)]
-    without = [statement for statement in statements if says("{count_alone}", statement.text)]
-    if code_has_start and without and not with_start and not says("{start_besides}", without[0].text):
-        text = "This gives the history num_iterations entries, but your run_em returns one more."
-        return Doubt(kind="code_has_other_length", text=text, statement=without[0])
-    if not code_has_start and with_start and not without:
-        text = "This gives the history num_iterations + 1 entries, but your run_em returns one fewer."
-        return Doubt(kind="code_has_other_length", text=text, statement=with_start[0])
-    return None

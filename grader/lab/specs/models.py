@@ -1,6 +1,7 @@
 """A specification as the validator sees it. `python -m grader.lab.specs.models` prints the JSON schema."""
 
 import json
+from enum import IntEnum
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -9,8 +10,15 @@ from grader.result import Region
 
 Part = Literal["purpose", "shapes", "invariants"]
 Role = Literal["title", "purpose", "inputs", "outputs", "interface", "invariants", "prose"]
-Side = Literal["in", "out", "neither"]
 Source = Literal["document", "docstring", "pdf"]
+
+
+class Leaning(IntEnum):
+    """What a doubt suggests. The lowest decides."""
+
+    WRONG = 0  # there is evidence of a fault, or no text at all that could be the part
+    UNSURE = 1
+    RIGHT = 2  # only the wording was not recognised
 
 
 class Model(BaseModel):
@@ -18,7 +26,7 @@ class Model(BaseModel):
 
 
 class Statement(Model):
-    """A sentence, a list item or a table's row, or the part of one that is about one side."""
+    """A sentence, a list item or a table's row."""
 
     file: str
     line: int
@@ -26,7 +34,6 @@ class Statement(Model):
     text: str = Field(description="With markup and LaTeX reduced to plain text.")
     passage: str = Field(description="The paragraph, item or row that it is part of, to quote.")
     role: Role = Field(description="From the label above it. `interface` is inputs and outputs together.")
-    side: Side = Field(default="neither", description="Whether it is about what goes in or what comes out.")
 
 
 class Specification(Model):
@@ -43,9 +50,6 @@ class Specification(Model):
     def under(self, *roles: Role) -> list[Statement]:
         return [statement for statement in self.statements if statement.role in roles]
 
-    def on(self, side: Side) -> list[Statement]:
-        return [statement for statement in self.statements if statement.side == side]
-
 
 class Doubt(Model):
     """A reason not to confirm a part."""
@@ -53,7 +57,11 @@ class Doubt(Model):
     kind: str = Field(description="The name of a doubt or a claim in the vocabulary.")
     text: str = Field(description="What would settle it.")
     statement: Statement | None = None
-    seems_wrong: bool = Field(default=True, description="If not, only the wording was not recognised.")
+    leaning: Leaning = Leaning.WRONG
+
+
+def unsure(kind: str, text: str, statement: Statement | None) -> Doubt:
+    return Doubt(kind=kind, text=text, statement=statement, leaning=Leaning.UNSURE)
 
 
 class Verdict(Model):

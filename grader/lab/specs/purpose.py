@@ -1,12 +1,13 @@
 """Part 1 of a specification: it is about this function, and cites its equations."""
 
 import re
-from itertools import takewhile
+from functools import lru_cache
+from itertools import chain, takewhile
 
 from grader.lab.specs.claims import bearing
-from grader.lab.specs.models import Doubt, Specification, Statement, Verdict
+from grader.lab.specs.models import Doubt, Leaning, Specification, Statement, Verdict, unsure
 from grader.lab.specs.sections import NAME
-from grader.lab.specs.shapes import shapes_in
+from grader.lab.specs.shapes import has_shape
 from grader.lab.specs.vocabulary import pattern, says, vocabulary
 
 SPELLED = {"three": 3, "six": 6, "seven": 7, "eight": 8} | {
@@ -22,38 +23,29 @@ CITATION = f"{AFTER_A_WORD}|{IN_BRACKETS}|{ALONE}"
 
 
 def judge_purpose(spec: Specification) -> Verdict:
-    summary = _summary(spec)
+    """The purpose is what is labelled so, the prose before the shapes, and whatever cites an equation."""
+    opening = list(takewhile(lambda statement: not has_shape(statement.text), spec.under("prose")))
+    summary = spec.under("purpose") + opening
+    is_citing = any(cited(statement.text) for statement in summary)
+    others = spec.under("title", "prose") if is_citing else spec.statements
+    summary += [statement for statement in others if statement not in summary and cited(statement.text)]
     doubts = bearing(spec.function, "purpose", summary).contradictions
+    if odd := next((statement for statement in summary if says("{perverse}", statement.text)), None):
+        text = f"Say only what {spec.function} computes. Some of this sounds like another job."
+        doubts.append(unsure("purpose_doubtful", text, odd))
     return Verdict(evidence=summary, doubts=doubts + _topic(spec, summary) + _equations(spec, summary))
 
 
-def cited(statements: list[Statement]) -> set[int]:
+@lru_cache(1024)
+def cited(text: str) -> frozenset[int]:
+    if says(r"equation|formula|\beqn?s?\b", text):
+        text = pattern(rf"\b({'|'.join(SPELLED)})\b").sub(lambda word: str(SPELLED[word[0].lower()]), text)
     numbers: set[int] = set()
-    for statement in statements:
-        for citation in pattern(CITATION).findall(_in_figures(statement.text)):
-            numbers.update(map(int, re.findall(r"\d+", citation)))
-            for first, last in re.findall(rf"(\d+)\)?\s?(?:{THROUGH})\s?\(?(?=(\d+))", citation):
-                numbers.update(range(int(first), int(last)))
-    return numbers
-
-
-def _in_figures(text: str) -> str:
-    if not says(r"equation|formula|\beqn?s?\b", text):
-        return text
-    return pattern(rf"\b({'|'.join(SPELLED)})\b").sub(lambda word: str(SPELLED[word[0].lower()]), text)
-
-
-def _summary(spec: Specification) -> list[Statement]:
-    """What is labelled as the purpose, and the prose that comes before the shapes or cites an equation."""
-    prose = spec.under("prose")
-    opening = list(takewhile(lambda statement: not shapes_in(statement.text), prose))
-    citing = [s for s in spec.under("title", "prose") if s not in opening and cited([s])]
-    summary = spec.under("purpose") + opening + citing
-    if not spec.under("purpose") and not cited(summary):  # its label was not recognised
-        summary += [
-            s for s in spec.under("inputs", "outputs", "interface") if cited([s]) and not shapes_in(s.text)
-        ]
-    return summary or [statement for statement in spec.statements if cited([statement])]
+    for citation in pattern(CITATION).findall(text):
+        numbers.update(map(int, re.findall(r"\d+", citation)))
+        for first, last in re.findall(rf"(\d+)\)?\s?(?:{THROUGH})\s?\(?(?=(\d+))", citation):
+            numbers.update(range(int(first), int(last)))
+    return frozenset(numbers)
 
 
 def _topic(spec: Specification, summary: list[Statement]) -> list[Doubt]:
@@ -62,26 +54,35 @@ def _topic(spec: Specification, summary: list[Statement]) -> list[Doubt]:
         return [Doubt(kind="purpose_missing", text=ask)]
     text = " ".join(statement.text for statement in summary).replace(spec.function, "")
     topic = vocabulary().functions[spec.function].topic
-    known = {match[0].lower() for match in pattern(topic, "{lab_word}").finditer(text)}
+    known = {
+        match[0].lower()
+        for match in chain(pattern(topic).finditer(text), pattern("{lab_word}").finditer(text))
+    }
     is_chance = len(known) == 1 and pattern("{everyday_word}").fullmatch(min(known))
-    # "Evaluates equation (3)" has no word on the topic, and none off it.
-    is_bare = not re.search(r"[^\W\d]{3}", pattern(CITATION, NAME.pattern, "{filler}", topic).sub("", text))
-    if is_bare or (says(topic, text) and not is_chance):
+    if says(topic, text) and not is_chance:
+        return []
+    for wording in (CITATION, NAME.pattern, "{filler}", topic):
+        text = pattern(wording).sub("", text)
+    if not re.search(
+        r"[^\W\d]{3}", text
+    ):  # "Evaluates equation (3)" has no word on the topic, and none off it
         return []
     kind = "purpose_unrecognised" if known else "purpose_off_topic"
-    return [Doubt(kind=kind, text=ask, statement=summary[0], seems_wrong=not known)]
+    return [
+        Doubt(kind=kind, text=ask, statement=summary[0], leaning=Leaning.RIGHT if known else Leaning.WRONG)
+    ]
 
 
 def _equations(spec: Specification, summary: list[Statement]) -> list[Doubt]:
     known = vocabulary().functions[spec.function]
     wanted = ", ".join(f"({number})" for number in known.equations)
-    here, anywhere = cited(summary), cited(spec.statements)
-    statement = next((s for s in summary if cited([s])), summary[0] if summary else None)
-    foreign = here - set(known.equations) - known.related
+    here = {number for statement in summary for number in cited(statement.text)}
+    statement = next((s for s in summary if cited(s.text)), summary[0] if summary else None)
+    foreign = here - set(known.equations) - set(known.related)
     if foreign and not here >= set(known.equations):
         text = f"Cite {wanted} of the handout. {spec.function} does not rest on ({min(foreign)})."
         return [Doubt(kind="equation_wrong", text=text, statement=statement)]
-    if any(numbers <= (here or anywhere) for numbers in known.enough):
+    if any(here.issuperset(numbers) for numbers in known.enough):
         return []
     ask = f"Cite the handout's equations by number: {wanted}."
     words = " ".join(statement.text for statement in summary)
@@ -89,6 +90,6 @@ def _equations(spec: Specification, summary: list[Statement]) -> list[Doubt]:
     names_its_steps = spec.function in ("run_em", "estimate_order") and len(set(NAME.findall(words))) > 1
     numbers = "|".join(map(str, known.equations))
     in_another_form = re.search(rf"(?<![\w.-])({numbers})(?!\w|\.\d)|\b12\.\d", words)
-    if names_its_steps or in_another_form or anywhere >= set(known.equations):
-        return [Doubt(kind="equation_unrecognised", text=ask, statement=statement, seems_wrong=False)]
+    if names_its_steps or in_another_form:
+        return [Doubt(kind="equation_unrecognised", text=ask, statement=statement, leaning=Leaning.RIGHT)]
     return [Doubt(kind="equation_missing", text=ask, statement=statement)]

@@ -1,190 +1,153 @@
 """Divides a document among the seven functions."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from enum import IntEnum
 from itertools import zip_longest
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from grader.documents.blocks import Block, Document
 from grader.lab.functions import FUNCTIONS
 from grader.lab.specs.labels import split_label
-from grader.lab.specs.shapes import shapes_in
+from grader.lab.specs.shapes import has_shape
 from grader.lab.specs.tables import with_tables_labelled
 from grader.lab.specs.vocabulary import says, vocabulary
 
 NAME = re.compile(rf"(?<![\w.])({'|'.join(FUNCTIONS)})(?!\w)")
-NAME_LIST = re.compile(rf"{NAME.pattern}(\(\))?(,|,? and| &| /) {NAME.pattern}")
-LEAD_IN = (
-    r"\W*(?i:(?:(?:function|feature|card|spec\w*|def|name|routine|for|of|[A-Z]?\d+|[a-g](?=[.)]))\b\W*){0,4})"
-)
+LISTED = re.compile(r"\w+(\(\))?(,|,? and| &| /) (\w+_\w+|mdl)\b")
+LEAD_IN = r"\W*(?i:(?:(?:function|spec\w*|def|name|routine|for|of|[A-Z]?\d+|[a-g](?=[.)]))\b\W*){0,4})"
 # A function's name at the start of a block, perhaps after a number or a word such as "Function".
 OPENING = re.compile(rf"{LEAD_IN}({'|'.join(FUNCTIONS)})(?!\w)(?P<call>\s*\([^()]*\))?(?P<rest>.*)")
-CAPTION = re.compile(rf"\W*(?:\w+\W+){{1,3}}{NAME.pattern}(?:\s?\(Y.*|\W*)")
-NEXT_ITEM = re.compile(r"(?i)\W*(D ?\d{1,2}|deliverables? \d+|step (7|8|9|1\d))\b(?![.,]\d| plot)")
-GLOSSARY = re.compile(r"(?i)\W*((common|shared) \w+|notation|glossary|conventions|symbols)\W*$")
-IN_TEXT = 99  # the level of a section that has no heading
+NEXT_FUNCTION = re.compile(rf"(?<=\.) (?=(?:\w+,? ){{0,3}}(?:{'|'.join(FUNCTIONS)})\b)")
+
+
+class Prominence(IntEnum):
+    NONE = 0
+    MENTION = 1  # "Its partner is m_step, which ..."
+    CAPTION = 2  # "Procedure 2: m_step", or "m_step takes ..."
+    TITLE = 3  # "m_step:", or its signature
+    HEADING = 4
+
+
+class Mark(NamedTuple):
+    """How a block names the functions whose section it may start."""
+
+    functions: list[str]
+    prominence: Prominence
 
 
 @dataclass
 class Section:
     file: str
     functions: list[str]  # none, for text that they share
-    level: int = IN_TEXT
+    prominence: Prominence = Prominence.NONE
     blocks: list[Block] = field(default_factory=list)
-    has_shapes: bool = False
 
 
 def sections(document: Document) -> list[Section]:
     """A function may have several: a report also names it among its checks and its answers."""
-    blocks = list(with_tables_labelled(_with_blanks(document.blocks)))
-    named = {name for block in blocks for name in _announced(block)}
+    blocks = list(with_tables_labelled(list(_prepared(document.blocks))))
+    marks = [_mark(block) for block in blocks]
+    divider = _Divider(document.file, marks)
     in_file_name = _titled(PurePosixPath(document.file).stem.replace("_", " "))
-    if len(in_file_name) == 1 and len(named) < 3 and not any(block.region for block in blocks):
+    if len(in_file_name) == 1 and len(divider.named) < 3 and not any(block.region for block in blocks):
         return [Section(document.file, in_file_name, blocks=blocks)]
-    divider = _Divider(document.file, named)
-    for block in blocks:
-        divider.add(block)
-    if len(divider.specified) < 3:
-        fallback = _by_first_mention(document.file, blocks)
-        if sum(section.has_shapes for section in fallback[1:]) > len(divider.specified) + 1:
-            return fallback
+    for block, mark in zip(blocks, marks, strict=True):
+        divider.add(block, mark)
     return divider.sections
 
 
-def _by_first_mention(file: str, blocks: list[Block]) -> list[Section]:
-    """For a layout that was not recognised. A name in a list of names starts nothing."""
-    found = [Section(file, [])]
-    for block in blocks:
-        start = 0
-        for mention in NAME.finditer(block.text):
-            nearby = block.text[max(mention.start() - 20, 0) : mention.end() + 20]
-            if not NAME_LIST.search(nearby) and all(mention[0] not in s.functions for s in found):
-                if before := block.text[start : mention.start()]:
-                    found[-1].blocks.append(block._replace(text=before))
-                found.append(Section(file, [mention[0]]))
-                start = mention.start()
-        found[-1].blocks.append(block._replace(text=block.text[start:]))
-    for section in found:
-        section.has_shapes = any(shapes_in(block.text) for block in section.blocks)
-    return found
-
-
 class _Divider:
-    def __init__(self, file: str, named: set[str]) -> None:
-        self.named = named  # the functions whose sections need not be recognised by a title
+    def __init__(self, file: str, marks: list[Mark]) -> None:
+        ascending = sorted(marks, key=lambda mark: mark.prominence)
+        self.greatest = {name: mark.prominence for mark in ascending for name in mark.functions}
+        self.named = {name for name in self.greatest if self.greatest[name] >= Prominence.TITLE}
         self.shared = self.current = Section(file, [])
         self.sections = [self.shared]
-        self.latest: dict[tuple[str, ...], Section] = {}
-        self.specified: set[str] = set()  # the functions that have had a section of some substance
-        self.part: Block | None = None  # a heading such as "Invariants", with each function in turn below it
+        self.specified: set[str] = set()  # the functions whose shapes have been passed
+        self.part: list[Block] = []  # a heading such as "Invariants", with each function in turn below it
+        self.level = 0  # of the heading that the current section stands under
 
-    def add(self, block: Block) -> None:
-        if block.kind == "heading":
-            self._heading(block)
-        elif self.part and (opening := OPENING.match(block.text)):
-            self._resume([opening[1]], IN_TEXT, self.part)
-        elif name := self._opened_by(block):
-            self._open([name])
-        elif NEXT_ITEM.match(block.text) or GLOSSARY.match(block.text):
-            self.current = self.shared
+    def add(self, block: Block, mark: Mark) -> None:
+        is_heading = block.kind == "heading"
+        is_below = is_heading and self.current.prominence == Prominence.HEADING and block.level > self.level
+        if not mark.functions and not is_below and (is_heading or _is_short_title(block)):
+            titled = [name for name in _titled(block.text) if name not in self.named | self.specified]
+            mark = Mark(titled[:1], Prominence.HEADING if is_heading else Prominence.CAPTION)
+        if mark.functions:
+            if mark.functions != self.current.functions and self._opens(block, mark, is_below):
+                self.part = [above for above in self.part if not is_heading or above.level < block.level]
+                self.current = Section(self.shared.file, mark.functions, mark.prominence, list(self.part))
+                self.sections.append(self.current)
+                self.level = block.level or self.level
+        elif is_heading and split_label(block)[0]:
+            if self.part or self.current is self.shared or block.level < self.level:
+                self.current, self.part = self.shared, [block]
+        elif (is_heading and not is_below) or says("{other_section}", block.text):
+            self.current, self.part = self.shared, []
         self.current.blocks.append(block)
-        if not self.current.has_shapes and shapes_in(block.text):
-            self.current.has_shapes = True
+        is_new = not self.specified.issuperset(self.current.functions)
+        if is_new and (has_shape(block.text) or says("{scalar}", block.text)):
             self.specified.update(self.current.functions)
 
-    def _open(self, functions: list[str], level: int = IN_TEXT) -> None:
-        self.current = Section(self.shared.file, functions, level)
-        self.sections.append(self.current)
-        self.latest[tuple(functions)] = self.current
-
-    def _resume(self, functions: list[str], level: int, part: Block) -> None:
-        if tuple(functions) not in self.latest:
-            self._open(functions, level)
-        self.current = self.latest[tuple(functions)]
-        self.current.blocks.append(part)
-
-    def _heading(self, block: Block) -> None:
-        names = _named(block.text)
-        is_below = block.level > self.current.level
-        is_label = split_label(block)[0] is not None
-        titles = [name for name in _titled(block.text) if name not in self.named][:1]
-        if names and names != self.current.functions and not (is_below and self.specified >= set(names)):
-            if self.part and block.level > self.part.level:
-                self._resume(names, block.level, self.part)
-            else:
-                self.part = None
-                self._open(names, block.level)
-        elif names and self.current.level == IN_TEXT:
-            self.current.level = block.level
-        elif is_label:
-            is_above = block.level < self.current.level < IN_TEXT
-            if self.part or is_above or self.current is self.shared:
-                self.current, self.part = self.shared, block
-        elif titles and not (is_below and self.current.has_shapes):
-            self.part = None
-            self._open(titles, block.level)
-        elif NEXT_ITEM.match(block.text) and not names or not (is_below or names):
-            self.current, self.part = self.shared, None
-
-    def _opened_by(self, block: Block) -> str | None:
-        """The function whose section starts with this block, which is no heading."""
-        is_headed = self.current.level < IN_TEXT and not self.named.isdisjoint(self.current.functions)
-        if opening := OPENING.match(block.text):
-            name = opening[1]
-            is_title = not opening["rest"].strip(" :.=-|") or "Y" in (opening["call"] or "")
-            if name in self.current.functions:
-                return None
-            if name not in self.specified and (is_title or not is_headed):
-                is_in_passing = block.kind == "line" and not is_title and opening["rest"][0] not in ":."
-                return None if is_in_passing and self.current.functions else name
-            if self.current is self.shared or (is_title and block.kind == "paragraph" and not is_headed):
-                return name
-        # A few words that end in the name, such as "Procedure 2: m_step" or "Next, m_step."
-        caption = CAPTION.fullmatch(block.text)
-        if caption and caption[1] not in (*self.specified, *self.current.functions) and not is_headed:
-            return caption[1]
-        if is_headed or block.kind in ("line", "row") or split_label(block)[0]:
-            return None
-        first_sentence = re.split(r"(?<=[a-z)])[.:] ", block.text)[0][:140]
-        names = NAME.findall(first_sentence) or re.findall(rf"{NAME.pattern}\(Y\b", block.text[:140])
-        if not names and len(first_sentence) < 60:
-            names = [name for name in _titled(first_sentence[:30]) if name not in self.named]
-        fresh = [name for name in names if name not in self.specified]
-        if fresh and len(set(fresh)) < 3 and names[0] not in self.current.functions:
-            return str(fresh[0]) if block.kind == "paragraph" or block.emphasis else None
-        return None
+    def _opens(self, block: Block, mark: Mark, is_below: bool) -> bool:
+        """A name starts a section if it is as prominent as the last one, or if that section is done."""
+        is_open_ended = self.current.prominence < Prominence.HEADING
+        if self.specified.issuperset(mark.functions):
+            is_in_turn = is_open_ended and (bool(self.part) or self.current is self.shared)
+            is_beside = block.kind == "heading" and not is_below
+            return is_beside or (is_in_turn and mark.prominence >= Prominence.CAPTION)
+        is_done = is_open_ended and self.specified.issuperset(self.current.functions)
+        greatest = self.greatest.get(mark.functions[0], Prominence.NONE)
+        if mark.prominence == Prominence.MENTION:
+            return is_done and greatest <= Prominence.CAPTION
+        needed = min(self.current.prominence, max(greatest, Prominence.TITLE))
+        return mark.prominence >= needed or (is_done and block.kind == "paragraph")
 
 
-def _with_blanks(blocks: list[Block]) -> list[Block]:
-    """A heading with nothing under it gets an empty block."""
-    filled = []
+def _prepared(blocks: list[Block]) -> Iterator[Block]:
+    """A paragraph is cut where it may turn to another function. An empty section gets an empty block."""
     for block, below in zip_longest(blocks, blocks[1:]):
-        if block.text:
-            filled.append(block)
-        if block.kind == "heading" and (
-            not below or (below.kind == "heading" and below.level <= block.level)
-        ):
-            filled.append(block._replace(text="", kind="paragraph", emphasis=""))
-    return filled
+        first, *others = NEXT_FUNCTION.split(block.text)
+        if others and block.kind == "paragraph" and has_shape(first):
+            yield block._replace(text=first)
+            yield from (block._replace(text=text, emphasis="") for text in others)
+        elif block.text:
+            yield block
+        is_last_of_its_level = not below or (below.kind == "heading" and below.level <= block.level)
+        if block.kind == "heading" and is_last_of_its_level:
+            yield block._replace(text="", kind="paragraph", emphasis="")
 
 
-def _announced(block: Block) -> list[str]:
-    if block.kind == "heading":
-        return _named(block.text)
+def _mark(block: Block) -> Mark:
+    name = NAME.search(block.text)
+    if not name:
+        return Mark([], Prominence.NONE)
+    is_listed = LISTED.match(block.text, name.start())
+    if block.kind == "heading":  # `mdl (uses log_likelihood)` is about mdl alone
+        is_about_all = is_listed and "->" not in block.text
+        return Mark(NAME.findall(block.text) if is_about_all else [name[0]], Prominence.HEADING)
+    before, after = block.text[: name.start()], block.text[name.end() :]
+    if is_listed or len(before) > 140 or split_label(block)[0] not in (None, "purpose", "title"):
+        return Mark([], Prominence.NONE)
     opening = OPENING.match(block.text)
-    return (
-        [opening[1]] if opening and (opening["call"] or re.match(r"$|[:.]| [A-Z]", opening["rest"])) else []
-    )
+    is_set_off = re.match(r" ?($|[:.|=]|- |\(Y\b|\)|,\S|[A-Z])", after) or name[0] in block.emphasis
+    if opening and is_set_off:
+        return Mark([name[0]], Prominence.TITLE)
+    if opening or (is_set_off and len(before.split()) <= 4 and not says("{reference}", before + name[0])):
+        return Mark([name[0]], Prominence.CAPTION)
+    return Mark([name[0]], Prominence.MENTION)
 
 
-def _named(heading: str) -> list[str]:
-    """`mdl (uses log_likelihood)` is about mdl; `log_likelihood and mdl` is about both."""
-    names = list(dict.fromkeys(NAME.findall(heading)))
-    return names if NAME_LIST.search(heading) and "->" not in heading else names[:1]
+def _is_short_title(block: Block) -> bool:
+    return block.kind == "paragraph" and len(block.emphasis or block.text.partition(":")[0]) < 40
 
 
 def _titled(heading: str) -> list[str]:
     """The functions that a title in other words may mean, the later ones first."""
     if says(r"^(part|lab)\b|specifications", heading):
         return []
-    return [name for name, words in reversed(vocabulary().functions.items()) if says(words.title, heading)]
+    functions = reversed(vocabulary().functions.items())
+    return [name for name, words in functions if says(words.title, heading[:60])]

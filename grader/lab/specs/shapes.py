@@ -1,62 +1,34 @@
-"""Finds array shapes in text, however they are written."""
+"""Finds array shapes in text. A shape is a run of the lab's sizes, whatever notation joins them."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 Shape = tuple[str, ...]
 SPELLINGS = {
-    "M0": r"max_order|max order|M_?[o0]|M_?max|[MK]max",
-    "N": r"n(?:um)?_(?:samples|points)|[Nn]",
-    "M": r"n(?:um)?_(?:components|clusters|classes)|[MmKk]",
+    "M0": r"max[_ ]order|[MK]_?(?:max|[o0])",
+    "N": r"n(?:um)?_(?:samples|points)|(?:per|for each|for every) (?:sample|point|observation)|[Nn]",
+    "M": r"n(?:um)?_c[a-z]+s|(?:per|for each|for every) (?:component|cluster|class|[Gg]aussian)|[MmKk]",
     "p": r"n(?:um)?_(?:features|dims?)|dim|[pdD]",
 }
-SYMBOL = f"(?:{'|'.join(SPELLINGS.values())})"
-FIRST = r"(?=[NnMmKkpdD\d(])"  # only for speed
-DIMENSION = rf"{FIRST}(?:\(\s?{SYMBOL}\s?[-+]\s?\d\s?\)|{SYMBOL}(?:\s?[-+]\s?\d| minus (?:one|1))?|\d)"
-ONE = rf"{FIRST}(?<![\w/^-])({DIMENSION})(?![\w'(])"
-TIMES = r"\s?(?:×|x|X|\*|-?by-?)\s?"
-THINGS = r"(?:(?!(?:and|by|x|of) )[a-z-]+ ){0,3}?"
-MEMBER = r"(?:component|cluster|class|gaussian)"
-DIM = f"({DIMENSION})"
-NEXT = rf"(?:\s?[, ]\s?{DIM})?"
-VECTORS = "(?:vectors|samples|points|observations|rows|means|centers|centres)"
-NUMBERS = (
-    "(?:entries|values|numbers|floats|elements|scalars|reals"
-    "|weights|priors|probabilities|proportions|fractions|frequencies|shares|masses|coefficients)"
+SIZE = re.compile(
+    rf"(?=[NnMmKkpdDf1])(?:(?<![\w/'])|(?<=[NMKp)]x))({'|'.join(SPELLINGS.values())}|1)"
+    r"( ?[-+] ?\d(?![\d.])| minus (?:one|1))?(?:(?![\w'(=/]| =)|(?=x[NMKpd(]))"
 )
-LENGTH = r"(?:length|len|sizes?|shapes?|dimensions|(?:vector|list|array) of|R\^)"
-EACH = "(?:per|for each|for every)"
-# Earlier forms win where two overlap. In a template, a digit is a group and a letter is itself.
-FORMS = [
-    (rf"{ONE} {THINGS}(?:matrices|covariances|arrays)[a-z ,]{{0,25}}?\(?(p)(?:{TIMES}|, ){DIM}", "123"),
-    (rf"{ONE},? {THINGS}\(?(p){TIMES}(p)\b", "123"),
-    (rf"(?:one|an?) {THINGS}\(?p(?:{TIMES}|, ?)p\)? {THINGS}{EACH} {MEMBER}", "Mpp"),
-    (rf"{ONE} {THINGS}matrices of (?:side|order|size) (p)\b", "1pp"),
-    (rf"{ONE} rows?\b[^.;]{{0,40}}?{ONE} col(?:umn)?s?", "12"),
-    (rf"{ONE} {THINGS}{VECTORS}[a-z -]{{0,30}}?(?:length|dimension|size|R\^\{{?|in|of|with) ?(p)\b", "12"),
-    (rf"{ONE} {THINGS}(p)-(?:dim|vector)", "12"),
-    (rf"row {EACH} (?:sample|point|observation)[^.;]{{0,30}}column {EACH} {MEMBER}", "NM"),
-    (rf"\[{DIM}\]\[{DIM}\](?:\[{DIM}\])?", "123"),
-    (rf"{FIRST}(?<![\w)]){DIM}{TIMES}{DIM}(?:{TIMES}{DIM})?(?!\w)", "123"),
-    (rf"[(\[{{]\s?{DIM}{NEXT}{NEXT}\s?,?\s?[)\]}}](?!\s?/ ?\w\b)", "123"),
-    (rf"{LENGTH}[ =:-]{{0,3}}(?:of |is )?\(?{DIM}(?!\w)", "1"),
-    (rf"{ONE}[ -](?:vector|long|element|entry|dim|of them|in number)", "1"),
-    (rf"{ONE} {THINGS}{NUMBERS}\b", "1"),
-    (rf"[:|] ?{DIM}(?:,? ?(?:[|;\[]|$)|, | \((?=[a-z]{{3}}))", "1"),
-    (rf"\b(?:weights|priors),? {DIM}(?=[;,.]|$)", "1"),
-    (rf"{ONE} (?:[a-z-]+ ){{1,2}}[a-z]+s,? \(?weights\b", "1"),
-    (rf"^\w+ ?: {DIM} (?=[a-z]{{2}})", "1"),
-    (rf"one (?:number|value|entry|weight|prior|probability|scalar) {EACH} {MEMBER}", "M"),
-]
-ANY_SYMBOL = re.compile(rf"\b{SYMBOL}(?:\b|x)|\b(?:per|each|every)\b")
-INDEXED = re.compile(r"(?<![\w])(?!float|array|ndarray|tensor|weights|shape|real|f64)\w+$", re.IGNORECASE)
+TIMES = re.compile(r"\)?(?: ?(?:[×xX*]|-?by-?) ?|\]\[)\(?")
+COMMA = re.compile(r" ?[,;]? ?")  # joins sizes only inside brackets
+IN_WORDS = re.compile(r"[^.;|]{1,40}")
+LENGTH_BEFORE = re.compile(r"(length|len|size(?!-)|shape)[ :-]+(is |of )?$")
+LENGTH_AFTER = re.compile(r"[ -](vector|long)\b")
+INDEXED = re.compile(r"(\b[A-Za-z]|log|ln|sum|range|_\w*)[(\[{]$")
 
 
 class Found(NamedTuple):
     shape: Shape
     start: int
     end: int
+    is_plain: bool  # it can be nothing but a shape, unlike the M of "M components"
 
 
 def show(shape: Shape) -> str:
@@ -64,43 +36,54 @@ def show(shape: Shape) -> str:
     return f"({inside})".replace("M0", "max_order")
 
 
+def has_shape(text: str) -> bool:
+    return any(found.is_plain for found in shapes_in(text))
+
+
 @lru_cache(4096)
 def shapes_in(text: str) -> tuple[Found, ...]:
-    if not ANY_SYMBOL.search(text):
-        return ()
-    found: list[Found] = []
-    for pattern, template in _compiled_forms():
-        for match in pattern.finditer(text):
-            written = [match[int(part)] if part.isdigit() else part for part in template]
-            written = [part for part in written if part]
-            overlaps = any(match.start() < other.end and other.start < match.end() for other in found)
-            if not overlaps and not _is_something_else(text, match, written):
-                is_column_vector = len(written) == 2 and "1" in written and "," not in match[0]
-                shape = tuple(_canonical(part) for part in written if part != "1" or not is_column_vector)
-                found.append(Found(shape, *match.span()))
-    return tuple(sorted(found, key=lambda item: item.start))
+    """Sizes that words join, as in "N rows of p numbers", are found both apart and together."""
+    runs: list[list[re.Match[str]]] = []
+    for size in SIZE.finditer(text):
+        if runs and _continues(text, runs[-1], size):
+            runs[-1].append(size)
+        else:
+            runs.append([size])
+    found = [shape for run in runs if (shape := _shape(text, run))]
+    for first, second in pairwise(list(found)):
+        if not (first.is_plain and second.is_plain) and IN_WORDS.fullmatch(text, first.end, second.start):
+            sizes = sorted(first.shape + second.shape, key=lambda size: "NMp".index(size[0]))
+            found.append(
+                Found(tuple(sizes), first.start, second.end, "row" in text[first.end : second.start])
+            )
+    return tuple(found)
 
 
-@cache
-def _compiled_forms() -> list[tuple[re.Pattern[str], str]]:
-    return [(re.compile(pattern), template) for pattern, template in FORMS]
+def _continues(text: str, run: list[re.Match[str]], size: re.Match[str]) -> bool:
+    between = text[run[-1].end() : size.start()]
+    return bool(TIMES.fullmatch(between) or (COMMA.fullmatch(between) and _is_bracketed(text, run)))
 
 
-def _is_something_else(text: str, match: re.Match[str], written: list[str]) -> bool:
-    """An equation number, an index such as P[n, m], a call such as L(M), or the product in log(N * p)."""
-    if all(part.isdigit() for part in written) or (
-        len(written) == 1 and written[0] in "nmkd" and not re.search(r",|len|size|shape|-vec", match[0])
-    ):
-        return True
-    before = text[max(match.start() - 12, 0) : match.start()]
-    if before.endswith("log("):
-        return True
-    is_attached = match[0][0] in "([{" and INDEXED.search(before)
-    return bool(is_attached) and ("," not in match[0] or all(part in "nmk" for part in written))
+def _is_bracketed(text: str, run: list[re.Match[str]]) -> bool:
+    return text[max(run[0].start() - 2, 0) : run[0].start()].rstrip().endswith(("(", "[", "{", "<"))
 
 
-def _canonical(written: str) -> str:
-    compact = re.sub(r" minus (one|1)", "-1", written).strip("() ")
-    symbol, sign, offset = (re.split(r"\s*([-+])\s*", compact) + ["", ""])[:3]
-    name = next((name for name, pattern in SPELLINGS.items() if re.fullmatch(pattern, symbol)), symbol)
-    return name + sign + offset
+def _shape(text: str, run: list[re.Match[str]]) -> Found | None:
+    """None for an index such as P[n, m], a call such as L(M), or the product in log(N * p)."""
+    start, end = run[0].start(), run[-1].end()
+    before = text[max(start - 12, 0) : start]
+    is_index = all(size[1] in "nmkd1" for size in run)
+    is_call = before.endswith("(") and "," not in text[start : end + 1]
+    if INDEXED.search(before) and (is_index or is_call):
+        return None
+    shape = tuple(_canonical(size) for size in run if size[1] != "1")
+    is_closed = _is_bracketed(text, run) and text[end : end + 2].startswith((",)", ",]", ")", "]"))
+    if not shape or (is_index and len(run) == 1 and not text.startswith(",)", end)):
+        return None
+    is_length = LENGTH_BEFORE.search(before) or LENGTH_AFTER.match(text, end)
+    return Found(shape, start, end, len(run) > 1 or is_closed or bool(is_length))
+
+
+def _canonical(size: re.Match[str]) -> str:
+    name = next(name for name, spelling in SPELLINGS.items() if re.fullmatch(spelling, size[1]))
+    return name + re.sub(" minus .*", "-1", size[2] or "").replace(" ", "")

@@ -11,7 +11,7 @@ from grader.intake.submission import CODE, DOCUMENTS, REPORTS, Submission, suffi
 from grader.lab.functions import FUNCTIONS
 from grader.lab.specs.models import Source, Specification, Statement
 from grader.lab.specs.sections import Section, sections
-from grader.lab.specs.shapes import shapes_in
+from grader.lab.specs.shapes import has_shape, shapes_in
 from grader.lab.specs.statements import specification
 from grader.lab.specs.typeset import MAX_BLOCK_CHARACTERS, as_typed
 from grader.lab.specs.vocabulary import says
@@ -20,20 +20,8 @@ from grader.sandbox.program import Outline
 MAX_CHARACTERS = 300_000  # of all documents together; a full set of specifications has about 6,000
 MAX_CANDIDATES = 10  # for one function, from one kind of source
 NAMED_AS_SPECIFICATION = re.compile(r"(?i)(\b|_)spec(s|ification|\b)")
-OTHER_TEXT = {
-    ".json",
-    ".toml",
-    ".csv",
-    ".tsv",
-    ".ini",
-    ".html",
-    ".htm",
-    ".xml",
-    ".feature",
-    ".pyi",
-    ".qmd",
-    ".typ",
-}
+MARKUP = {".html", ".htm", ".xml", ".feature", ".pyi", ".qmd", ".typ"}
+OTHER_TEXT = MARKUP | {".json", ".toml", ".csv", ".tsv", ".ini"}
 NOT_PROSE = {".npy", ".npz", ".mat", ".pkl", ".pt", ".pyc", ".png", ".svg"}
 
 
@@ -47,8 +35,7 @@ class Sources:
         self.pictures = _pictured_specifications(pdf.blocks) if pdf else []
         if pdf and self.pictures:
             self.unread.append(pdf.file)
-        self._documents = list(self._read())
-        self._sections = [section for document in self._documents for section in sections(document)]
+        self._sections = [section for document in self._read() for section in sections(document)]
         self._pdf_sections = sections(as_typed(pdf)) if pdf else []
         self._shared = _glossary(self._sections)
         self._pdf_shared = _glossary(self._pdf_sections)
@@ -56,9 +43,7 @@ class Sources:
     def _read(self) -> Iterator[Document]:
         files = self.submission.files
         texts = self.submission.documents()
-        for path in self.submission.of_this_lab(
-            OTHER_TEXT
-        ):  # most are data, and too large to decode for nothing
+        for path in self.submission.of_this_lab(OTHER_TEXT):  # most are data, too large to decode for nothing
             if NAMED_AS_SPECIFICATION.search(path) or any(name.encode() in files[path] for name in FUNCTIONS):
                 texts[path] = self.submission.text(path)
         documented = {text.file for text in self.outline.documentation if text.function}
@@ -82,10 +67,22 @@ class Sources:
     @property
     def is_silent(self) -> bool:
         """No file could hold a specification, in any form."""
-        known = DOCUMENTS | CODE | OTHER_TEXT | NOT_PROSE
-        if self._documents or any(suffix(path) not in known for path in self.submission.files):
-            return False
-        return not any(says("{specifying}", source) for source in self.submission.sources.values())
+        return not (self.pdf or self._sections or self._has_unknown_form())
+
+    def may_hide(self, function: str) -> bool:
+        """It has no section, but may be there in a layout that was not recognised."""
+        found = self._pdf_sections if self.pdf else self._sections
+        texts = [block.text for section in found for block in section.blocks]
+        if not any(section.functions for section in found):
+            return any(map(has_shape, texts)) or (not self.pdf and self._has_unknown_form())
+        return any(function in text for text in texts)
+
+    def _has_unknown_form(self) -> bool:
+        if any(
+            suffix(path) not in DOCUMENTS | CODE | OTHER_TEXT | NOT_PROSE for path in self.submission.files
+        ):
+            return True
+        return any(says("{specifying}", source) for source in self.submission.sources.values())
 
     def in_documents(self, function: str) -> list[Specification]:
         own = _sections_of(function, self._sections)
@@ -142,11 +139,13 @@ def _blocks(path: str, text: str) -> list[Block] | None:
 
 def _sections_of(function: str, found: list[Section]) -> list[Section]:
     own = [section for section in found if function in section.functions]
-    return sorted(own, key=lambda section: not section.has_shapes)[:MAX_CANDIDATES]
+    return sorted(own, key=lambda section: not any(has_shape(block.text) for block in section.blocks))[
+        :MAX_CANDIDATES
+    ]
 
 
 def _specification(function: str, source: Source, section: Section, shared: list[Statement]) -> Specification:
-    spec = specification(function, source, section.file, section.blocks)
+    spec = specification(function, source, section)
     spec.shared = shared
     return spec
 
@@ -155,4 +154,4 @@ def _glossary(found: list[Section]) -> list[Statement]:
     """What could be a glossary's entry, among the text that belongs to no function."""
     blocks = [block for section in found if not section.functions for block in section.blocks]
     entries = [block for block in blocks if says("{glossary_entry}", block.text) or shapes_in(block.text)]
-    return specification("", "document", "", entries).statements
+    return specification("", "document", Section("", [], blocks=entries)).statements

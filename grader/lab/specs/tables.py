@@ -1,12 +1,11 @@
 """Rewrites a table so that each label stands in front of the text that it governs."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from grader.documents.blocks import Block
 from grader.lab.functions import FUNCTIONS
-from grader.lab.specs.labels import VALUE_NAMES
-from grader.lab.specs.vocabulary import pattern, says
+from grader.lab.specs.vocabulary import says
 
 
 def with_tables_labelled(blocks: list[Block]) -> Iterator[Block]:
@@ -16,34 +15,21 @@ def with_tables_labelled(blocks: list[Block]) -> Iterator[Block]:
 
 
 def _table(rows: list[Block]) -> Iterator[Block]:
-    table = [[cell.strip() for cell in row.text.split(" | ")] for row in rows]
+    table = [[row._replace(text=cell.strip(), emphasis="") for cell in row.text.split(" | ")] for row in rows]
+    if sum(map(_is_name, table[0])) > 1:  # a column for each function
+        table = [list(column) for column in zip_longest(*table, fillvalue=rows[0]._replace(text=""))]
     header = table[0]
-    if sum(cell.startswith(FUNCTIONS) for cell in header) > 1:  # a column for each function
-        for column, title in enumerate(header[1:], 1):
-            yield rows[0]._replace(text=title, kind="paragraph")
-            for row, cells in zip(rows[1:], table[1:], strict=True):
-                yield _labelled(row, cells[0], "".join(cells[column : column + 1]))
-        return
-    for row, cells in zip(rows, table, strict=True):
-        name = next((cell for cell in cells if cell.partition("(")[0].strip() in FUNCTIONS), None)
-        if name and len(cells) == len(header) > 3 and cells is not header:  # a row for each function
-            yield row._replace(text=name, kind="paragraph")
-            yield from (_labelled(row, *pair) for pair in zip(header, cells, strict=True) if pair[1] != name)
+    for cells in table:
+        name = next(filter(_is_name, cells), None)
+        if name and len(cells) == len(header) > 3 and cells is not header:
+            yield name._replace(kind="paragraph")
+            for label, cell in zip(header, cells, strict=True):
+                if cell is not name:
+                    yield cell._replace(text=f"{label.text}: {cell.text}", kind="line", emphasis=label.text)
         else:
-            yield from _with_direction_first(row, cells)
+            texts = sorted((cell.text for cell in cells), key=lambda text: not says("{direction}", text))
+            yield cells[0]._replace(text=" | ".join(texts) + " |")
 
 
-def _labelled(row: Block, label: str, text: str) -> Block:
-    return row._replace(text=f"{label}: {text}", kind="line", emphasis=label)
-
-
-def _with_direction_first(row: Block, cells: list[str]) -> Iterator[Block]:
-    direction = next((c for c in cells if pattern("{direction}").fullmatch(c) and c not in VALUE_NAMES), None)
-    if direction is None or len(cells) < 3:
-        yield row._replace(text=f"{row.text} |")
-        return
-    text = " | ".join(cell for cell in cells if cell != direction) + " |"
-    if says(r"\b(in|arg|param)", direction):
-        yield row._replace(text=f"In: {text}", emphasis="")
-    if says("out|return|result", direction):
-        yield row._replace(text=f"Out: {text}", emphasis="")
+def _is_name(cell: Block) -> bool:
+    return cell.text.partition("(")[0].strip() in FUNCTIONS

@@ -15,6 +15,7 @@ SPACED_NAME = re.compile(
 SPACED_TITLE = re.compile(rf"^({LEAD_IN})log likelihood(?=$|[.:]| [-|A-Z(])")
 LOST_SUPERSCRIPT = re.compile(r"\bR ?(?=\(?[NMK](?: ?- ?1\)?)?(?: ?×|\b))")
 MAX_BLOCK_CHARACTERS = 5000
+MIN_WRAPPED_CHARACTERS = 60
 MAX_JOINED_CHARACTERS = 1000
 
 
@@ -40,13 +41,9 @@ def _restored(text: str) -> str:
 
 def _continues(above: Block, block: Block) -> bool:
     """A sentence that was broken by a page, a column or a table's cell."""
-    if (
-        above.kind in ("heading", "figure")
-        or block.kind != "paragraph"
-        or len(above.text) > MAX_JOINED_CHARACTERS
-    ):
+    if above.kind in ("heading", "figure") or block.kind != "paragraph":
         return False
-    if re.search(r"[(\[][^()\[\]]{0,12}$", above.text):
-        return True
-    is_new = OPENING.match(block.text) or split_label(block)[0]
-    return block.text[:1].islower() and not is_new and len(above.text) > 60 and above.text[-1] not in ".:"
+    is_bracket_open = re.search(r"[(\[][^()\[\]]{0,12}$", above.text[-13:])
+    is_new = not block.text[:1].islower() or OPENING.match(block.text) or split_label(block)[0]
+    is_unfinished = len(above.text) > MIN_WRAPPED_CHARACTERS and above.text[-1] not in ".:" and not is_new
+    return len(above.text) <= MAX_JOINED_CHARACTERS and bool(is_bracket_open or is_unfinished)

@@ -4,45 +4,45 @@ import re
 import tomllib
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from grader.lab.specs.models import Model, Part, Role
+from grader.lab.specs.models import Part, Role
 
 
-class Function(Model):
+class Function(NamedTuple):
     title: str
     topic: str
     equations: list[int]
-    enough: list[set[int]]
-    related: set[int]
-    results: list[str] = []
+    enough: list[list[int]]
+    related: list[int]
     invariant: str
+    results: list[str] = []
 
 
-class Result(Model):
+class Result(NamedTuple):
     """Something that is returned, and is not one of the lab's arrays."""
 
     wording: str
     wanted: str
 
 
-class Claim(Model):
+class Claim(NamedTuple):
     functions: list[str]
-    part: Part = "invariants"
     is_true: bool
-    about: str = ""
-    unless: str = ""
     wordings: list[str]
-    opposites: list[str] = []
     mistake: str
     truth: str
     examples: list[str]
+    part: Part = "invariants"
+    about: str = ""
+    unless: str = ""
+    opposites: list[str] = []
     denials: list[str] = []
 
 
-class Vocabulary(Model):
+class Vocabulary(NamedTuple):
     terms: dict[str, str]
     labels: dict[Role, str]
-    label_words: dict[Role, str]
     arguments: dict[str, str]
     results: dict[str, Result]
     functions: dict[str, Function]
@@ -52,13 +52,16 @@ class Vocabulary(Model):
 
 @cache
 def vocabulary() -> Vocabulary:
-    return Vocabulary(**tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")))
+    tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    for table, record in (("results", Result), ("functions", Function), ("claims", Claim)):
+        tables[table] = {name: record(**fields) for name, fields in tables[table].items()}
+    return Vocabulary(**tables)
 
 
 @cache
 def pattern(*wordings: str) -> re.Pattern[str]:
     """Matches any of the wordings, in either case. `{name}` stands for a term. Compiled when first used."""
-    return re.compile(_expanded("|".join(wordings)) or "(?!)", re.IGNORECASE)
+    return re.compile(_expanded("|".join(wordings)) or "(?!)", re.IGNORECASE | re.ASCII)
 
 
 def says(wording: str, text: str) -> bool:
