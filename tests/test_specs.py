@@ -162,7 +162,12 @@ def test_what_may_or_may_not_be_wrong_gets_no_suggestion(old, new, mistake):
 
 @pytest.mark.parametrize(
     "remark",
-    ["The inputs are not modified.", "If M is 1, every entry is 1.", "Swapping two swaps the columns."],
+    [
+        "The inputs are not modified.",
+        "If M is 1, every entry is 1.",
+        "Swapping two swaps the columns.",
+        "def f(x): return all(x > 0)",
+    ],
 )
 def test_a_harmless_remark_beside_a_known_invariant_is_confirmed(remark):
     assert problems(edited(FINITE, f"- {remark}\n", source=SPECS)) == []

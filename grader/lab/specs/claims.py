@@ -46,7 +46,7 @@ def has_unknown_claim(function: str, sentence: str) -> bool:
     truths = [c for c in vocabulary().claims.values() if c.is_true and function in c.functions]
     for part in re.split(r"; |, and ", sentence):
         is_bold = says("{definite}", part) and not says("{harmless}", part) and not says("{hedge}", part)
-        if is_bold and not any(stance(claim, sentence, part) for claim in truths):
+        if is_bold and len(part.split()) > 2 and not any(stance(claim, sentence, part) for claim in truths):
             return True
     return False
 

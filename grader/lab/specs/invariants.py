@@ -21,7 +21,9 @@ def judge_invariants(spec: Specification, changed_arguments: Collection[str]) ->
             doubts.append(Doubt(kind="code_changes_inputs", text=text, statement=statement))
     if support and not doubts:
         text = "Part of this is not a known invariant. Keep it only if it holds for every valid input."
-        for statement in labelled or [s for s in support if not has_shape(s.text)]:
+        for statement in labelled or [
+            s for s in support if not has_shape(s.text) and not is_about_a_result(s)
+        ]:
             if has_unknown_claim(spec.function, statement.text):
                 doubts.append(unsure("invariant_doubtful", text, statement))
     if support or doubts:

@@ -18,6 +18,7 @@ SENTENCE_END = re.compile(
     r"|(?:;| -) (?=[A-Za-z][\w /-]{1,20}:)|(?<=\)) (?=[A-Z]\w+:|[A-Z]{4,} )"  # before what may be a label
 )
 BARE_LABEL = re.compile(r"(?i)(inputs?|args|outputs?|returns|invariants?|ensures)\b")  # it needs no colon
+CODE = re.compile(r"def \w+\(|import \w+|from \S+ import ")
 MAX_STATEMENTS = 300
 MAX_STATEMENT_CHARACTERS = 1000
 
@@ -77,8 +78,8 @@ def _split_title(block: Block, function: str, is_first: bool) -> tuple[str, Bloc
 
 
 def _ends_the_part(block: Block, role: Role) -> bool:
-    """A label that means nothing to the validator still ends the part above it."""
-    if block.kind == "heading" or role == "title" or block.text.endswith("?"):
+    """A label that means nothing to the validator still ends the part above it, and so does a listing."""
+    if block.kind == "heading" or role == "title" or block.text.endswith("?") or CODE.match(block.text):
         return True
     return block.kind != "item" and bool(re.fullmatch(r"[A-Z][a-z]+( [a-z]+){0,3}[:.]?", block.emphasis))
 
