@@ -13,21 +13,25 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+# Each holds the requirements as they were when it was written.
+GRADER_RECEIPT = ENVIRONMENT / "installed"
+DEVELOPMENT_RECEIPT = ENVIRONMENT / "installed-development"
 
 
 def install(for_development: bool) -> None:
     wanted = (ROOT / "pyproject.toml").read_bytes() + (ROOT / "requirements-dev.txt").read_bytes()
-    marks = [ENVIRONMENT / "installed-development", ENVIRONMENT / "installed"][: 2 - for_development]
-    if any(mark.exists() and mark.read_bytes() == wanted for mark in marks):
+    receipt = DEVELOPMENT_RECEIPT if for_development else GRADER_RECEIPT
+    if any(file.exists() and file.read_bytes() == wanted for file in (receipt, DEVELOPMENT_RECEIPT)):
         return
     print("Installing into .venv ...", file=sys.stderr)
     if not ENVIRONMENT.exists():
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+    # As constraints, the pins install nothing by themselves.
     pins = ["-r" if for_development else "-c", "requirements-dev.txt"]
     command = [str(PROGRAMS / "python"), "-m", "pip", "install", "-q", *pins, "-e", "."]
     if subprocess.call(command, cwd=ROOT):
         sys.exit("The installation failed. Delete .venv to start again.")
-    marks[-1].write_bytes(wanted)
+    receipt.write_bytes(wanted)
 
 
 def main(command: list[str]) -> None:

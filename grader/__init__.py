@@ -1,3 +1,3 @@
 """The autograder for the lab on Gaussian mixtures, EM and MDL."""
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"

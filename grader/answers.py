@@ -1,20 +1,26 @@
-"""The one way to the reference. The student kit ships a key, and the instructor's copy builds them."""
+"""The one way to the reference. The student kit ships a key, and the instructor's copy builds them.
+
+What the kit lacks is imported inside the function that needs it.
+"""
 
 import hashlib
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from platformdirs import user_cache_path
 
 from grader.files import write_atomically
-from grader.installation import SHIPPED_KEY, require_reference, source_digest
+from grader.installation import SHIPPED_KEY, is_student_kit, require_reference, source_digest
 from grader.judging.key import Key
-from grader.marking.scheme import RubricItem
 from grader.sandbox.confined import wire
 
+if TYPE_CHECKING:
+    from grader.marking.scheme import RubricItem
+
 PUBLIC_SEED = 0
+CHECKSUM_BYTES = 32  # a cached part begins with its SHA-256
 
 
 @cache
@@ -40,13 +46,14 @@ def whole_public_key() -> dict[str, bytes]:
 
 class Question(NamedTuple):
     model_answer: list[str]  # paragraphs
-    rubric: list[RubricItem]
+    rubric: list["RubricItem"]
 
 
 @cache
 def questions() -> dict[str, Question]:
     """What a marker is given for each thing that a person marks, by its rubric's name."""
     require_reference("Marking")
+    from grader.marking.scheme import RubricItem
     from reference.rubric import read_rubric
 
     return {
@@ -56,7 +63,6 @@ def questions() -> dict[str, Question]:
 
 
 def write_worked_solution(out: Path, source: Path | int) -> None:
-    require_reference("grader solution")
     from reference.worked import write_solution
 
     write_solution(out, source)
@@ -68,13 +74,14 @@ def _public_part(part: str) -> bytes:
 
     Processes that need it at the same moment each build it, which is no slower than waiting would be.
     """
-    if SHIPPED_KEY.is_dir():
+    if is_student_kit():
         return (SHIPPED_KEY / part).read_bytes()
     file = user_cache_path("lab6-grader") / source_digest()[:16] / part
     with suppress(OSError):
         stored = file.read_bytes()
-        if stored[:32] == hashlib.sha256(stored[32:]).digest():
-            return stored[32:]
+        checksum, content = stored[:CHECKSUM_BYTES], stored[CHECKSUM_BYTES:]
+        if checksum == hashlib.sha256(content).digest():
+            return content
     content = wire.encode(_build(part))
     with suppress(OSError):  # a read-only home costs time and nothing else
         write_atomically(file, hashlib.sha256(content).digest() + content)

@@ -1,9 +1,9 @@
 """The command line. Each command imports what it needs, so that --help is instant."""
 
 import gc
+import io
 import os
 import shlex
-import shutil
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
@@ -12,7 +12,9 @@ import click
 
 from grader import __version__
 from grader.errors import GraderError
+from grader.installation import require_reference
 from grader.lab.functions import FUNCTIONS
+from grader.sandbox.launcher import Sandbox, find_interpreter
 
 if TYPE_CHECKING:
     from grader.batch.overview import Overview
@@ -22,23 +24,24 @@ EXISTING = click.Path(exists=True, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
-
-def _interpreter(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
-    if name and not shutil.which(name):
-        raise click.BadParameter(f"{name} is not a program that can be run.")
-    # Not resolved: a virtual environment's python is a link, and following it would leave the environment.
-    return os.path.abspath(shutil.which(name) or name) if name else None
-
-
 settings_option = click.option(
     "--settings", "settings_file", type=FILE, help="A TOML file of points and limits."
 )
-python_option = click.option(
-    "--python", callback=_interpreter, metavar="PATH", help="Run student code with this interpreter."
-)
+python_option = click.option("--python", metavar="PATH", help="Run student code with this interpreter.")
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+class Commands(click.Group):
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """The student kit refuses a command before it would ask for that command's arguments."""
+        name, command, rest = super().resolve_command(ctx, args)
+        if name != "check":
+            require_reference(f"grader {name}")
+        return name, command, rest
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__)
 def cli() -> None:
     """Grade the lab on Gaussian mixtures, EM and order estimation by MDL."""
@@ -58,9 +61,8 @@ def check(
 
     Exits with 0 if everything passed, 1 if something did not, and 2 if it could not grade.
     """
-    from grader.sandbox.launcher import Sandbox
-
-    with Sandbox(python) as sandbox:  # first, so that it warms up during the imports below
+    # First, so that it warms up during the imports below.
+    with Sandbox(find_interpreter(python)) as sandbox:
         from grader.feedback.summary import printable
         from grader.feedback.terminal import verdict
         from grader.selfcheck import grade_path, write_outputs
@@ -100,6 +102,9 @@ def check(
     "--jobs", "-j", type=click.IntRange(1, 1024), help="Submissions at a time.  [default: one per core]"
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
+@click.option(
+    "--no-tls", is_flag=True, help="Let the cluster be unencrypted. Only on a network that you trust."
+)
 @click.option("--regrade", is_flag=True, help="Grade everyone again, changed or not.")
 @click.option("--no-sandbox", is_flag=True, help="Run student code unconfined. Only for code that you trust.")
 def batch(
@@ -111,6 +116,7 @@ def batch(
     python: str | None,
     jobs: int | None,
     scheduler: str | None,
+    no_tls: bool,
     regrade: bool,
     no_sandbox: bool,
 ) -> None:
@@ -119,7 +125,9 @@ def batch(
     from grader.batch.inputs import Given
     from grader.batch.run import run_batch
 
-    options = Options(jobs, python, not no_sandbox, scheduler)
+    if not scheduler:  # on a cluster, each worker looks for its own
+        python = find_interpreter(python)
+    options = Options(jobs, python, confine=not no_sandbox, scheduler=scheduler, require_tls=not no_tls)
     _summarize(run_batch(source, out, Given(settings_file, roster, item), options, regrade, _progress), out)
 
 
@@ -155,7 +163,8 @@ def _summarize(overview: "Overview", out: Path) -> None:
     lines = list(overview.remarks)
     for heading, items in overview.loose_ends.items():
         lines += [f"{heading} ({len(items)}):", *(f"  - {item}" for item in items[:MAX_LISTED])]
-        lines += [f"  and {len(items) - MAX_LISTED} more, on the class page"] * (len(items) > MAX_LISTED)
+        if len(items) > MAX_LISTED:
+            lines.append(f"  and {len(items) - MAX_LISTED} more, on the class page")
     if waiting := sum(bool(row.queue) for row in overview.rows):
         lines.append(f"To mark: {waiting}. Run: grader mark {shlex.quote(str(out))}")
     lines.append(f"Class page: {out / 'index.html'}")
@@ -179,7 +188,7 @@ def init(directory: Path) -> None:
     "packages",
     multiple=True,
     metavar="NAME",
-    help="Also install this on Gradescope, such as torch.",
+    help="Also install this on Gradescope, such as pandas.",
 )
 def release(directory: Path, settings_file: Path | None, packages: tuple[str, ...]) -> None:
     """Build the student kit, and apart from it the Gradescope zip."""
@@ -207,11 +216,15 @@ def solution(out: Path, reading: int | None, data: Path | None) -> None:
 
 @cli.command(hidden=True)
 @click.argument("root", type=EXISTING)
-def gradescope(root: Path) -> None:
-    """What run_autograder calls. ROOT is /autograder."""
-    from grader.release.gradescope import run_autograder
+@click.option("--prepare", is_flag=True)
+def gradescope(root: Path, prepare: bool) -> None:
+    """What run_autograder calls, and setup.sh with --prepare. ROOT is /autograder."""
+    from grader.release.autograder import prepare_image, run_autograder
 
-    run_autograder(root)
+    if prepare:
+        prepare_image(root.resolve())
+    else:
+        run_autograder(root.resolve())
 
 
 def _fail(message: str, status: int = 2) -> NoReturn:
@@ -225,9 +238,9 @@ def main() -> None:
     # The arrays are tiny, and a pool of BLAS threads takes longer to start than it could ever save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(20_000)  # imports make many objects and little garbage
-    sys.setswitchinterval(1e-4)  # a thread that imports must not keep student code waiting for its next call
     for stream in (sys.stdout, sys.stderr):
-        getattr(stream, "reconfigure", dict)(errors="backslashreplace")  # a Windows pipe is not UTF-8
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a Windows pipe is not UTF-8
     try:
         sys.exit(cli.main(prog_name="grader", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

@@ -1,6 +1,5 @@
-"""Reruns, marks, interruptions and clusters."""
+"""Reruns, marks and interruptions."""
 
-import importlib.util
 import json
 import os
 import signal
@@ -11,7 +10,7 @@ import time
 import pytest
 
 from reference.mistakes import SOLUTION
-from tests.conftest import ROOT, SPECS, edited, needs, run_grader, stored, write_files
+from tests.conftest import ROOT, SPECS, edited, run_grader, stored, write_files
 
 WRONG = edited("np.log(N * p)", "np.log(N)")
 COMMAND = ["batch", "class", "--out", "out"]
@@ -167,49 +166,6 @@ def test_a_second_run_on_the_same_folder_is_turned_away(tmp_path):
         first.send_signal(signal.SIGCONT)
         first.communicate()
     assert second.returncode == 2 and "Another run" in second.stderr and first.returncode == 0
-
-
-@posix_only
-def test_a_cluster_gives_a_local_runs_results_although_a_worker_is_killed(tmp_path):
-    needs(importlib.util.find_spec("distributed"), "Dask")
-    out = make_class(tmp_path, {f"s{n}": WRONG if n % 3 else SOLUTION for n in range(18)})
-    run_grader(*COMMAND, cwd=tmp_path)
-    local = [stored(out, f"s{n}") for n in range(18)]
-    for path in out.glob("submissions/*/result.json"):
-        path.unlink()
-    file = tmp_path / "scheduler.json"
-    shared = [
-        "--scheduler-file",
-        file,
-        "--host",
-        "127.0.0.1",
-        "--no-dashboard",
-        "--dashboard-address",
-        "127.0.0.1:0",
-    ]
-    commands = [["distributed.cli.dask_scheduler", "--port", "0"]]
-    commands += [["distributed.cli.dask_worker", "--no-nanny", "--nthreads", "1"]] * 2
-    elsewhere = write_files(tmp_path / "elsewhere", {"keep": ""})
-    cluster = [
-        subprocess.Popen([sys.executable, "-m", *c, *shared], cwd=elsewhere, stderr=subprocess.DEVNULL)
-        for c in commands
-    ]
-    try:
-        import distributed
-
-        with distributed.Client(scheduler_file=file) as client:
-            client.wait_for_workers(2, timeout=120)
-        with start(tmp_path, "--regrade", "--scheduler", json.loads(file.read_text())["address"]) as run:
-            wait_for_a_result(out)
-            cluster[1].kill()
-            assert len(list(out.glob("submissions/*/result.json"))) < 18
-            errors = run.communicate(timeout=200)[1]
-        assert run.returncode == 0, errors
-    finally:
-        for process in cluster:
-            process.kill()
-            process.wait()
-    assert [stored(out, f"s{n}") for n in range(18)] == local
 
 
 def test_a_folder_of_format_1_opens_whole(tmp_path):

@@ -1,38 +1,32 @@
-"""What is handed out, installed as its users install it."""
+"""What is handed out. test_kit.py and test_gradescope.py install it."""
 
-import json
-import os
+import ast
+import re
 import shutil
 import subprocess
 import sys
-import venv
 import zipfile
+from importlib import metadata
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name, parse_wheel_filename
 
 from reference.mistakes import SOLUTION
-from tests.conftest import ROOT, SPECS, edited, needs, run_grader, stored, write_files
-
-WRONG = edited("-0.5 * mahalanobis", "-mahalanobis", "within + between", "within")
-
-
-def installs():
-    needs(os.environ.get("GRADER_REQUIRE_ALL"), "GRADER_REQUIRE_ALL=1, since it installs packages")
-
-
-def environment_with(folder, requirement):
-    installs()
-    venv.create(folder, with_pip=True)
-    subprocess.run([folder / "bin" / "python", "-m", "pip", "install", "-q", requirement], check=True)
-    return folder / "bin"
+from tests.conftest import ROOT, SPECS, edited, needs, run_grader, write_files
+from tests.installing import make_release
 
 
 @pytest.fixture(scope="module")
 def release(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("release")
     late = "[late]\ndue = 2026-11-13\n[late.extensions]\nconfidential = 2026-11-20"
-    write_files(folder, {"s.toml": late})
-    assert run_grader("release", folder, "--settings", folder / "s.toml").returncode == 0
+    return make_release(tmp_path_factory.mktemp("release"), late)
+
+
+@pytest.fixture(scope="module")
+def unpacked_kit(release, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("kit")
+    shutil.unpack_archive(release.kit, folder, "zip")
     return folder
 
 
@@ -42,8 +36,9 @@ def test_the_untouched_template_scores_zero_and_says_where_to_begin(tmp_path):
     run = run_grader("check", cwd=tmp_path)
     assert run.stdout.startswith("Score 0/100\n") and "e_step is not written yet" in run.stdout
     assert "Begin here: e_step" in (tmp_path / "grader-report" / "report.html").read_text("utf-8")
-    (wheel,) = tmp_path.glob("*.whl")
-    assert wheel.name in (ROOT / "student_template" / "README.md").read_text()
+    run_grader("init", tmp_path / "again")
+    (wheel,) = tmp_path.glob("again/*.whl")
+    assert wheel.name in (tmp_path / "again" / "README.md").read_text()
 
 
 def test_plain_pytest_shows_one_test_for_each_check(tmp_path):
@@ -65,9 +60,8 @@ def test_the_workflows_pass_actionlint(tmp_path):
 
 
 def test_nothing_published_holds_the_solution_a_mistakes_code_or_a_model_specification(release):
-    published = [path.read_bytes() for path in (release / "publish").rglob("*") if path.is_file()]
-    (wheel,) = (release / "publish").glob("*.whl")
-    with zipfile.ZipFile(wheel) as archive:
+    published = [path.read_bytes() for path in release.kit.parent.rglob("*") if path.is_file()]
+    with zipfile.ZipFile(release.kit) as archive:
         assert {name.split("/")[0].split("-")[0] for name in archive.namelist()} == {
             "grader",
             "student_template",
@@ -82,54 +76,68 @@ def test_nothing_published_holds_the_solution_a_mistakes_code_or_a_model_specifi
     assert len(secrets) > 40 and [secret for secret in secrets if secret in everything] == []
 
 
-def test_the_kit_in_a_clean_environment_gives_the_instructors_verdicts(release, tmp_path):
-    (wheel,) = (release / "publish").glob("*.whl")
-    kit = environment_with(tmp_path / "env", wheel) / "grader"
-    write_files(tmp_path, {"work/lab6.py": WRONG, "work/specs.md": SPECS})
-    subprocess.run([kit, "check", "work", "--out", "kit"], cwd=tmp_path)
-    run_grader("check", "work", "--out", "own", cwd=tmp_path)
-    theirs, ours = (json.loads((tmp_path / name / "result.json").read_bytes()) for name in ("kit", "own"))
-    verdicts = [[(c["id"], c["status"], c["mistake"]) for c in result["checks"]] for result in (theirs, ours)]
-    assert verdicts[0] == verdicts[1] and theirs["score"] == 69
-    refusal = subprocess.run([kit, "solution"], cwd=tmp_path, capture_output=True, text=True)
-    assert refusal.returncode == 2 and "student kit" in refusal.stderr
+def imported_by(file):
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield node.module
 
 
-def test_installed_from_git_it_grades_and_hides_its_reference(tmp_path):
-    needs((ROOT / ".git").exists(), "a git checkout")
-    programs = environment_with(tmp_path / "env", f"git+{ROOT.as_uri()}")
-    thief = (
-        "import numpy, "
-        "pathlib\nexec((pathlib.Path(numpy.__file__).parents[1] / 'reference/lab6.py').read_text(), "
-        "stolen := {})\n"
-    )
-    write_files(
-        tmp_path,
-        {
-            "class/a/lab6.py": SOLUTION,
-            "class/a/specs.md": SPECS,
-            "class/b/lab6.py": thief + "e_step = stolen['e_step']",
-        },
-    )
-    subprocess.run([programs / "grader", "batch", "class", "--out", "out"], cwd=tmp_path, check=True)
-    assert (stored(tmp_path / "out", "a")["score"], stored(tmp_path / "out", "b")["score"]) == (100, 0)
-    assert list(tmp_path.glob("env/lib/*/site-packages/reference/lab6.py"))
-
-
-def test_the_gradescope_zip_sets_up_runs_and_always_leaves_results(release, tmp_path):
-    installs()
-    zipfile.ZipFile(release / "instructor-only" / "gradescope-autograder.zip").extractall(tmp_path / "source")
-    shutil.copy(tmp_path / "source" / "run_autograder", tmp_path)
-    write_files(tmp_path, {"submission/lab6.py": WRONG, "submission/specs.md": SPECS})
-
-    def results():
-        subprocess.run(["bash", tmp_path / "run_autograder"], check=True)
-        return json.loads((tmp_path / "results" / "results.json").read_bytes())
-
-    assert "not a grade" in results()["output"]
-    subprocess.run(["bash", tmp_path / "source" / "setup.sh"], check=True)
-    graded = results()
-    assert graded["score"] == sum(test["score"] for test in graded["tests"]) == 69
-    assert {test["status"] for test in graded["tests"]} == {"passed", "failed"} and "lacks its ½" in graded[
-        "output"
+def test_the_kit_holds_and_requires_what_it_imports_and_no_more(unpacked_kit):
+    assert not [
+        name for name in ("batch", "desk", "lms", "marking") if (unpacked_kit / "grader" / name).exists()
     ]
+    modules = set()
+    for file in unpacked_kit.rglob("*.py"):
+        for module in imported_by(file):
+            # These two files also hold the ways into the instructor's parts.
+            if file.name not in ("cli.py", "answers.py") or not module.startswith(("grader", "reference")):
+                modules.add(module)
+    own = {module for module in modules if module.startswith("grader")}
+    paths = [unpacked_kit / module.replace(".", "/") for module in own]
+    assert [path for path in paths if not path.is_dir() and not path.with_suffix(".py").exists()] == []
+
+    packages = {module.partition(".")[0] for module in modules - own} - sys.stdlib_module_names
+    packages -= {"pydantic_core", "markupsafe", "torch"}  # two come with others, and torch is the student's
+    providers = metadata.packages_distributions()
+    imported = {canonicalize_name(providers[package][0]) for package in packages}
+    kit = metadata.Distribution.at(next(unpacked_kit.glob("*.dist-info")))
+    required = {Requirement(line).name for line in kit.requires}
+    assert required == imported | {"landlock", "pyseccomp", "scipy"}
+
+
+@pytest.mark.parametrize("command", ["batch", "mark", "init", "release", "solution"])
+def test_the_kits_other_commands_ask_for_the_instructors_copy(unpacked_kit, command):
+    run = run_grader(command, cwd=unpacked_kit)
+    assert run.returncode == 2
+    assert run.stderr.startswith(f"Error: grader {command} needs the instructor's copy")
+
+
+def test_each_release_has_a_later_version_and_tells_it(release, unpacked_kit, tmp_path):
+    first, second = (parse_wheel_filename(one.kit.name)[1] for one in (release, make_release(tmp_path)))
+    assert first < second
+    assert run_grader("--version", cwd=unpacked_kit).stdout.split()[-1] == str(first)
+
+
+def test_gradescope_gets_the_courses_packages_unless_told_other_versions(tmp_path):
+    release = make_release(tmp_path, "", "--package", "pandas", "--package", "Torch==2.9.1")
+    with zipfile.ZipFile(release.autograder) as archive:
+        _wheel, *packages = archive.read("requirements.txt").decode().split()
+        assert packages == ["scipy", "matplotlib", "scikit-image", "Torch==2.9.1", "pandas"]
+        assert archive.read("torch.txt") == b"Torch==2.9.1\n"
+    refused = run_grader("release", tmp_path / "other", "--package", "two names")
+    assert refused.returncode == 2 and "not two names" in refused.stderr
+    assert not (tmp_path / "other").exists()
+
+
+def test_a_pre_release_dependency_is_pinned_exactly():
+    pre_releases = re.findall(r'"[\w-]+(\W+)[\d.]+(?:dev|rc|a|b)\d', (ROOT / "pyproject.toml").read_text())
+    assert set(pre_releases) == {"=="}
+
+
+@pytest.mark.parametrize("name", ["reference.py", "reference/__init__.py", "specs/e_step.md", "click.py"])
+def test_files_in_the_working_folder_do_not_pass_for_the_graders_modules(tmp_path, name):
+    write_files(tmp_path, {"class/a/lab6.py": SOLUTION, name: "raise SystemExit('imported')"})
+    run = run_grader("batch", "class", "--out", "out", cwd=tmp_path)
+    assert run.returncode == 0, run.stderr

@@ -1,49 +1,54 @@
-"""The Gradescope autograder: its zip, and the run inside Gradescope's container."""
+"""The zip from which Gradescope builds its image."""
 
-import json
-import secrets
-from collections.abc import Sequence
+import io
+import zipfile
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from grader.answers import private_key
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+
 from grader.errors import GraderError
-from grader.feedback.gradescope import gradescope_results
-from grader.files import write_atomically
-from grader.grade import grade, ungraded
-from grader.intake.collect import read_path
-from grader.release.wheels import WHEEL_NAME, instructor_wheel, zipped
-from grader.sandbox.launcher import Sandbox
-from grader.settings import Settings, load_settings
+from grader.release.wheels import instructor_wheel
+from grader.settings import Settings
 
 # Gradescope's default container has 768 MB, half a CPU and 10 minutes.
 MEMORY_MEGABYTES = 256
 SUBMISSION_SECONDS = 230.0
+COURSE_PACKAGES = ["scipy", "matplotlib", "scikit-image", "torch"]
+TORCH_PACKAGES = {"torch", "torchvision", "torchaudio"}  # setup.sh takes their builds for the CPU
+SCRIPTS = ["setup.sh", "run_autograder"]
 
 
 def autograder_zip(settings: Settings, packages: Sequence[str]) -> bytes:
+    requirements = _by_name([*COURSE_PACKAGES, *packages])
     limits = replace(
         settings.limits,
         memory_megabytes=min(settings.limits.memory_megabytes, MEMORY_MEGABYTES),
         submission_seconds=min(settings.limits.submission_seconds, SUBMISSION_SECONDS),
     )
-    scripts = Path(__file__).with_name("gradescope_files")
-    files = {name: (scripts / name).read_text("utf-8").encode() for name in ("setup.sh", "run_autograder")}
-    files["requirements.txt"] = "".join(f"{line}\n" for line in [f"./{WHEEL_NAME}", *packages]).encode()
-    files[WHEEL_NAME] = instructor_wheel(replace(settings, limits=limits))
-    return zipped(files)
+    wheel = instructor_wheel(replace(settings, limits=limits))
+    torch = [line for name, line in requirements.items() if name in TORCH_PACKAGES]
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name in SCRIPTS:
+            script = zipfile.ZipInfo(name)
+            script.external_attr = 0o100755 << 16  # an executable file
+            # As text, since a checkout on Windows may end its lines with CR, which bash cannot take.
+            archive.writestr(script, (Path(__file__).with_name("gradescope_files") / name).read_text("utf-8"))
+        archive.writestr(wheel.name, wheel.content)
+        archive.writestr("requirements.txt", "\n".join([f"./{wheel.name}", *requirements.values(), ""]))
+        archive.writestr("torch.txt", "\n".join([*torch, ""]))
+    return buffer.getvalue()
 
 
-def run_autograder(root: Path) -> None:
-    settings, submission = load_settings(), read_path(root / "submission")
-    try:
-        with Sandbox() as sandbox:
-            # A new seed each time, since students see a failing input's answer and may submit again.
-            key = private_key(secrets.randbits(63))
-            sandbox.require_confinement()
-            graded = grade(submission, key, settings, sandbox.client)
-    except GraderError as error:
-        graded = ungraded(submission, settings, f"Please tell your instructor: {error}")
-    write_atomically(
-        root / "results" / "results.json", json.dumps(gradescope_results(graded.result), indent=2)
-    )
+def _by_name(requirements: Iterable[str]) -> dict[str, str]:
+    """A later line for a package replaces an earlier one."""
+    lines: dict[str, str] = {}
+    for line in requirements:
+        try:
+            lines[canonicalize_name(Requirement(line).name)] = line
+        except InvalidRequirement:
+            raise GraderError(f"--package takes a name such as pandas or pandas==2.2, not {line}.") from None
+    return lines

@@ -5,24 +5,28 @@ from pathlib import Path
 
 from grader.files import write_atomically
 from grader.installation import ROOT, package_files
-from grader.release.wheels import WHEEL_NAME, student_wheel
-from grader.settings import Settings, load_settings
+from grader.release.wheels import Wheel, student_wheel
+from grader.settings import load_settings
+
+WHEEL_PLACEHOLDER = b"lab6_grader-VERSION-py3-none-any.whl"
 
 
-def template_files(settings: Settings) -> dict[str, bytes]:
+def template_files(kit: Wheel) -> dict[str, bytes]:
     """The wheel travels with the template, because that is where the workflow installs it from."""
     folder = ROOT / "student_template"
     files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in package_files(folder.name)}
-    return files | {WHEEL_NAME: student_wheel(settings)}
+    files["README.md"] = files["README.md"].replace(WHEEL_PLACEHOLDER, kit.name.encode())
+    return files | {kit.name: kit.content}
 
 
 def write_template(directory: Path) -> list[str]:
     lines = []
-    for name, content in template_files(load_settings()).items():
-        exists = os.path.lexists(directory / name)
-        if not exists:
+    for name, content in template_files(student_wheel(load_settings())).items():
+        if os.path.lexists(directory / name):
+            lines.append(f"kept  {directory / name}")
+        else:
             write_atomically(directory / name, content)
-        lines.append(f"{'kept ' if exists else 'wrote'} {directory / name}")
+            lines.append(f"wrote {directory / name}")
     if not (directory / ".git").exists():
         lines.append(
             f"GitHub runs only workflows at the top of a repository: move {directory / '.github'} there."

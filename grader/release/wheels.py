@@ -1,10 +1,13 @@
 """Builds wheels from the installed files, so that a release needs neither a checkout nor a network."""
 
-import base64
-import hashlib
-import io
-import zipfile
+import tempfile
+import time
 from importlib import metadata
+from pathlib import Path
+from typing import NamedTuple
+
+from packaging.requirements import Requirement
+from wheel.wheelfile import WheelFile
 
 from grader import __version__
 from grader.answers import whole_public_key
@@ -13,64 +16,102 @@ from grader.lab.points import with_pdf_decided
 from grader.result import to_json
 from grader.settings import Settings
 
-WHEEL_NAME = f"lab6_grader-{__version__}-py3-none-any.whl"
+DISTRIBUTION = "lab6-grader"
+# Parts of grader/ that the kit leaves out. Of copies/, it needs the records that a result can hold.
+INSTRUCTOR_ONLY = {"batch", "copies", "desk", "lms", "marking", "release", "tables.py"}
+IN_THE_KIT_ANYWAY = {"grader/copies/__init__.py", "grader/copies/work.py"}
+# What `grader check` and the template's tests import, and scipy, which students' functions call.
+KIT_REQUIREMENTS = {
+    "click",
+    "jinja2",
+    "landlock",
+    "markdown-it-py",
+    "numpy",
+    "platformdirs",
+    "psutil",
+    "pydantic",
+    "pypdfium2",
+    "pyseccomp",
+    "pytest",
+    "scipy",
+    "watchfiles",
+}
 
 
-def student_wheel(settings: Settings) -> bytes:
-    """The grader with a public key, and without the reference."""
-    key = {
-        (SHIPPED_KEY / part).relative_to(ROOT).as_posix(): data for part, data in whole_public_key().items()
-    }
-    return _wheel(["grader", "student_template"], settings, key)
+class Wheel(NamedTuple):
+    name: str
+    content: bytes
 
 
-def instructor_wheel(settings: Settings) -> bytes:
-    return _wheel(["grader", "student_template", "reference"], settings, {})
+def student_wheel(settings: Settings) -> Wheel:
+    """`grader check` with a public key, and without the reference."""
+    files = {path: path.read_bytes() for path in package_files("grader", "student_template") if _is_in_kit(path)}
+    files |= {SHIPPED_KEY / part: content for part, content in whole_public_key().items()}
+    return _wheel(files, [item for item in _requirements() if item.name in KIT_REQUIREMENTS], settings)
 
 
-def _wheel(packages: list[str], settings: Settings, more: dict[str, bytes]) -> bytes:
-    files = {
-        path.relative_to(ROOT).as_posix(): path.read_bytes()
-        for name in packages
-        for path in package_files(name)
-    }
-    # Due dates and extensions name students, and stay out.
-    course: dict[str, object] = {
-        "limits": settings.limits,
-        "tolerances": settings.tolerances,
-        "points": settings.points,
-    }
-    # The kit has no hand-marked items, so it is told when they have taken the PDF's place.
-    course["parts"] = (
-        with_pdf_decided(settings, has_pdf=True).parts if settings.hand_marked else settings.parts
+def instructor_wheel(settings: Settings) -> Wheel:
+    paths = package_files("grader", "student_template", "reference", "specs")
+    return _wheel({path: path.read_bytes() for path in paths}, _requirements(), settings)
+
+
+def _is_in_kit(path: Path) -> bool:
+    relative = path.relative_to(ROOT)
+    return relative.parts[1] not in INSTRUCTOR_ONLY or relative.as_posix() in IN_THE_KIT_ANYWAY
+
+
+def _requirements() -> list[Requirement]:
+    """Those of the installed grader, without its extras'."""
+    return [Requirement(line) for line in metadata.requires(DISTRIBUTION) or [] if "extra ==" not in line]
+
+
+def _course_settings(settings: Settings) -> bytes:
+    """Due dates and extensions name students, and stay out."""
+    parts = settings.parts
+    if settings.hand_marked:  # a release has no such items, so it is told when they have replaced the PDF
+        parts = with_pdf_decided(settings, has_pdf=True).parts
+    return to_json(
+        {
+            "limits": settings.limits,
+            "tolerances": settings.tolerances,
+            "points": settings.points,
+            "parts": parts,
+        }
     )
-    files |= more | {COURSE_SETTINGS.relative_to(ROOT).as_posix(): to_json(course)}
-    installed = metadata.distribution("lab6-grader")
-    headers = ["Metadata-Version: 2.1", "Name: lab6-grader", f"Version: {__version__}", "License: MIT"]
-    for name in ("Summary", "Requires-Python", "Provides-Extra", "Requires-Dist"):
-        headers += [f"{name}: {value}" for value in installed.metadata.get_all(name) or []]
-    info = f"lab6_grader-{__version__}.dist-info"
-    files[f"{info}/METADATA"] = "".join(f"{line}\n" for line in headers).encode()
-    files[f"{info}/licenses/LICENSE"] = (installed.read_text("licenses/LICENSE") or "").encode()
-    files[f"{info}/entry_points.txt"] = (installed.read_text("entry_points.txt") or "").encode()
-    files[f"{info}/WHEEL"] = (
-        b"Wheel-Version: 1.0\nGenerator: lab6-grader\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-    )
-    record = [f"{name},sha256={_hash(data)},{len(data)}\n" for name, data in files.items()]
-    files[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()
-    return zipped(files)
 
 
-def _hash(data: bytes) -> str:
-    return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"=").decode()
+def _wheel(files: dict[Path, bytes], requirements: list[Requirement], settings: Settings) -> Wheel:
+    # pip keeps what is installed if the version is the same, so each release has a later one.
+    version = f"{__version__}.post{time.time_ns() // 1_000_000}"
+    version_file = ROOT / "grader" / "__init__.py"
+    files = files | {
+        version_file: files[version_file].replace(__version__.encode(), version.encode()),
+        COURSE_SETTINGS: _course_settings(settings),
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        target = Path(folder, f"lab6_grader-{version}-py3-none-any.whl")
+        with WheelFile(target, "w") as wheel:
+            for path, content in files.items():
+                wheel.writestr(path.relative_to(ROOT).as_posix(), content)
+            for name, text in _distribution_files(version, requirements).items():
+                wheel.writestr(f"{wheel.dist_info_path}/{name}", text)
+        return Wheel(target.name, target.read_bytes())
 
 
-def zipped(files: dict[str, bytes]) -> bytes:
-    """The same files give the same bytes. A script is marked executable."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in files.items():
-            member = zipfile.ZipInfo(name)
-            member.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
+def _distribution_files(version: str, requirements: list[Requirement]) -> dict[str, str]:
+    installed = metadata.distribution(DISTRIBUTION)
+    headers = [
+        "Metadata-Version: 2.1",
+        f"Name: {DISTRIBUTION}",
+        f"Version: {version}",
+        "License: MIT",
+        f"Summary: {installed.metadata['Summary']}",
+        f"Requires-Python: {installed.metadata['Requires-Python']}",
+        *(f"Requires-Dist: {requirement}" for requirement in requirements),
+    ]
+    return {
+        "METADATA": "\n".join(headers) + "\n",
+        "WHEEL": f"Wheel-Version: 1.0\nGenerator: {DISTRIBUTION}\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        "entry_points.txt": installed.read_text("entry_points.txt") or "",
+        "licenses/LICENSE": installed.read_text("licenses/LICENSE") or "",
+    }

@@ -4,6 +4,7 @@ import importlib.util
 import json
 import os
 import secrets
+import shutil
 import socket
 import subprocess
 import sys
@@ -14,14 +15,46 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, NamedTuple, Self
 
+import psutil
+
 from grader.errors import GraderError
+from grader.installation import is_student_kit
 
 # Unreadable to student code: the grader's own packages, and those that would do the lab for a student.
 MIXTURE_LIBRARIES = ["sklearn.mixture", "gmcluster", "pomegranate", "pygmmis", "gmr", "pycave"]
-OWN_PACKAGES = ["reference", "grader", "student_template"]
-# What an interpreter may need in order to start and to compute rightly. None of it is a secret.
-INHERITED_VARIABLES = ["LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "SYSTEMROOT"]
-SINGLE_THREADED = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+OWN_PACKAGES = ["reference", "grader", "specs", "student_template"]
+# What an interpreter may need to start, to find the user's packages and to compute rightly. None is a secret.
+INHERITED_VARIABLES = [
+    "HOME",
+    "LD_LIBRARY_PATH",
+    "OPENBLAS_CORETYPE",
+    "OPENBLAS_L2_SIZE",
+    "PYTHONNOUSERSITE",
+    "PYTHONUSERBASE",
+]
+if sys.platform == "win32":  # it finds DLLs by PATH, and the user's packages by APPDATA
+    INHERITED_VARIABLES += ["APPDATA", "PATH", "PROCESSOR_ARCHITECTURE", "SYSTEMROOT", "USERNAME", "WINDIR"]
+WORKER_VARIABLES = {
+    "PATH": os.defpath,
+    "MPLBACKEND": "Agg",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "MKL_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    # glibc would hand numpy's temporaries back to the kernel, and fault them in again, at every iteration.
+    "MALLOC_TRIM_THRESHOLD_": str(32 << 20),
+    "MALLOC_MMAP_THRESHOLD_": str(4 << 20),
+    "MALLOC_ARENA_MAX": "1",  # an arena for each thread would use up the address space
+}
+if is_student_kit():
+    WORKER_VARIABLES["GRADER_MATPLOTLIB_IS_OPTIONAL"] = "1"
+WAY_TO_A_SANDBOX = {
+    "linux": "Use Linux 5.13+ with Landlock and libseccomp2, or run as root in a Linux container",
+    "win32": "Run `wsl --install`, and install and run the grader in the Ubuntu that it gives you",
+    "darwin": "Install and run the grader in a Linux container, such as Docker's python:3.12",
+}
 
 
 class Process(NamedTuple):
@@ -30,22 +63,31 @@ class Process(NamedTuple):
     end: Callable[[int, bool], int]  # given the id, and whether the exit status is wanted
 
 
+def find_interpreter(name: str | None) -> str | None:
+    if not name:
+        return None
+    found = shutil.which(name)
+    if not found:
+        raise GraderError(f"--python: {name} is not a program that can be run on {socket.gethostname()}.")
+    # Not resolved: a virtual environment's python is a link, and following it would leave the environment.
+    return os.path.abspath(found)
+
+
 def _start(python: str, module: str, function: str, argument: str, **options: Any) -> subprocess.Popen[bytes]:
-    program = (
-        f"import gc, sys; gc.set_threshold(20_000); sys.path[0] = {str(Path(__file__).parent)!r}; from "
-        f"confined import {module};"
-        f"del sys.path[0]; {module}.{function}(sys.argv[1])"
-    )
-    inherited = INHERITED_VARIABLES + (["PATH"] if os.name == "nt" else [])  # Windows finds DLLs by PATH
-    environment = {"PATH": os.defpath, "MPLBACKEND": "Agg", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
-    # glibc would hand numpy's temporaries back to the kernel, and fault them in again, at every iteration.
-    environment |= {"MALLOC_TRIM_THRESHOLD_": str(32 << 20), "MALLOC_MMAP_THRESHOLD_": str(4 << 20)}
-    environment["MALLOC_ARENA_MAX"] = "1"  # an arena for each thread would use up the address space
-    environment |= SINGLE_THREADED | {name: os.environ[name] for name in inherited if name in os.environ}
+    """Calls a function of `confined` in a new interpreter, which keeps no path to the rest of the grader."""
+    statements = [
+        "import gc, sys",
+        "gc.set_threshold(20_000)",
+        f"sys.path[0] = {str(Path(__file__).parent)!r}",
+        f"from confined import {module}",
+        "del sys.path[0]",
+        f"{module}.{function}(sys.argv[1])",
+    ]
+    inherited = {name: os.environ[name] for name in INHERITED_VARIABLES if name in os.environ}
     try:
         return subprocess.Popen(
-            [python, "-c", program, argument],
-            env=environment,
+            [python, "-c", "; ".join(statements), argument],
+            env=WORKER_VARIABLES | inherited,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,
@@ -110,9 +152,18 @@ class FreshClient(NamedTuple):
         def end(pid: int, want_status: bool) -> int:
             child.kill()
             with scratch:
-                return child.wait()
+                status = child.wait()
+                if pid != child.pid:  # Windows starts a virtual environment's Python through a launcher
+                    _wait_for_exit(pid)
+                return status
 
         return Process(child.stdout, child.stdin, end)
+
+
+def _wait_for_exit(pid: int) -> None:
+    """Until then, Windows will not remove the folder that the process works in."""
+    with suppress(psutil.Error):
+        psutil.Process(pid).wait(timeout=5)
 
 
 Client = ForkClient | FreshClient
@@ -121,7 +172,10 @@ Client = ForkClient | FreshClient
 class Sandbox:
     """Owns the warm process. It starts at once and warms up while the caller does other work."""
 
-    def __init__(self, python: str | None = None, confine: bool = True) -> None:
+    def __init__(
+        self, python: str | None = None, confine: bool = True, kept_jail: Path | None = None
+    ) -> None:
+        """`kept_jail` is where to keep a chroot between runs, for an environment that never changes."""
         self.python = python or sys.executable
         self._warm: subprocess.Popen[bytes] | None = None
         self._documents: Sandbox | None = None
@@ -139,9 +193,10 @@ class Sandbox:
             options = {
                 "listener": listener.fileno(),
                 "temporary": os.path.realpath(tempfile.gettempdir()),
-                "hidden": [*OWN_PACKAGES, "specs", *MIXTURE_LIBRARIES],
+                "hidden": [*OWN_PACKAGES, *MIXTURE_LIBRARIES],
                 "bindings": {spec.name: spec.origin for spec in specs if spec},
                 "confine": confine,
+                "kept_jail": str(kept_jail) if kept_jail else None,
             }
             self._warm = _start(
                 self.python,
@@ -168,15 +223,20 @@ class Sandbox:
             f"{self.python} cannot run student code ({last_words}). It needs Python 3.9+ and numpy."
         )
 
+    def wait_until_ready(self) -> None:
+        """An interpreter that cannot start is reported here, with its reason."""
+        _ = self.layers
+
     def warm_up(self, modules: Iterable[str]) -> None:
         with suppress(GraderError):  # if the warm process did not start, `layers` tells why
             self.client.preload(modules)
 
     def require_confinement(self) -> None:
-        if len(self.layers) < 2:
+        if len(self.layers) < 2:  # one for files, and seccomp for the rest
+            way = WAY_TO_A_SANDBOX.get(sys.platform, WAY_TO_A_SANDBOX["linux"])
             raise GraderError(
-                "This system cannot confine student code. Use Linux 5.13+ with Landlock and libseccomp2, "
-                "or run as root in a Linux container; or pass --no-sandbox if you trust every submission."
+                f"This system cannot confine student code. {way}; "
+                "or pass --no-sandbox if you trust every submission."
             )
 
     def __enter__(self) -> Self:

@@ -22,6 +22,12 @@ if ! find_python >/dev/null || ! ldconfig -p | grep libseccomp >/dev/null; then
 fi
 
 "$(find_python)" -m venv ../venv
-../venv/bin/python -m pip install --no-cache-dir -r requirements.txt
-# Builds the public key now, and proves the installation.
-XDG_CACHE_HOME="$PWD/cache" ../venv/bin/python -c 'from grader.answers import whole_public_key as build; build()'
+install() { ../venv/bin/python -m pip install --no-cache-dir "$@"; }
+
+# The usual torch brings gigabytes of GPU libraries. It is installed below only if this one cannot be.
+install --no-deps --index-url "${TORCH_INDEX:-https://download.pytorch.org/whl/cpu}" -r torch.txt ||
+  echo "torch's build for the CPU is not available, so the image will be larger." >&2
+install -r requirements.txt
+
+rm -rf ../jail
+XDG_CACHE_HOME="$PWD/cache" ../venv/bin/python -I -m grader gradescope --prepare ..

@@ -40,7 +40,9 @@ MAX_FILE_BYTES = 64 << 20
 class Confinement:
     """Prepared once in the warm process, and applied in each of its children."""
 
-    def __init__(self, folder: Path, hidden: list[str], bindings: dict[str, str], enabled: bool) -> None:
+    def __init__(
+        self, folder: Path, hidden: list[str], bindings: dict[str, str], enabled: bool, kept_jail: Path | None
+    ) -> None:
         self.scratch_parent = folder
         self.jail: Path | None = None
         self.landlock: Any = _load_landlock(bindings) if enabled else None
@@ -55,10 +57,12 @@ class Confinement:
             above_scratch = set(folder.parents)
             self.coarse = list({path if path.parent in above_scratch else path.parent for path in readable})
         elif self.filter and os.geteuid() == 0 and _may_chroot():
-            self.jail = folder / "jail"
-            paths.build_jail(self.jail, hidden)
+            self.jail = kept_jail or folder / "jail"
+            if not kept_jail:
+                paths.mirror_libraries(self.jail, hidden)
+            paths.mirror_machine(self.jail)
             self.scratch_parent = self.jail / "scratch"
-            self.scratch_parent.mkdir(0o711)
+            self.scratch_parent.mkdir(0o711, exist_ok=True)
 
     def _ruleset(self, readable: list[Path], writable: Path) -> Any:
         ctypes.set_errno(0)  # the binding takes a stale errno for a failure

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import shutil
 import stat
@@ -60,35 +61,42 @@ def shared_libraries() -> list[Path]:
     ]
 
 
-def build_jail(jail: Path, hidden: list[str]) -> None:
-    """Mirror the readable paths under `jail`, for chroot. Hard links need no right to mount."""
-
-    def mirror(source: str, target: str) -> None:
-        if os.path.lexists(target) or not os.path.isfile(source):
-            return
-        try:
-            os.link(os.path.realpath(source), target)
-        except OSError:
-            shutil.copyfile(source, target)
-
-    def place(path: Path) -> str:
-        target = jail / path.relative_to("/")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        return str(target)
-
+def mirror_libraries(jail: Path, hidden: list[str]) -> None:
+    """Puts the readable libraries under `jail`, for chroot. Hard links need no right to mount."""
     os.umask(0o022)
-    system = [
-        file for path in shared_libraries() for file in (path.glob("*.so*") if path.is_dir() else [path])
-    ]
-    for path in [*python_libraries(hidden), *system, *map(Path, MACHINE_FILES)]:
+    readable = python_libraries(hidden)
+    for path in shared_libraries():
+        readable += path.glob("*.so*") if path.is_dir() else [path]
+    for path in readable:
         if path.is_dir():
-            shutil.copytree(path, place(path), copy_function=mirror, dirs_exist_ok=True)
+            shutil.copytree(path, _place(jail, path), copy_function=_link_or_copy, dirs_exist_ok=True)
         else:
-            mirror(str(path), place(path))
+            _link_or_copy(str(path), _place(jail, path))
+
+
+def mirror_machine(jail: Path) -> None:
+    """Adds this machine's description and devices. The libraries may have been mirrored on another."""
+    os.umask(0o022)
+    for file in filter(os.path.isfile, MACHINE_FILES):
+        shutil.copyfile(file, _place(jail, Path(file)))
     for device in DEVICES:
-        target = place(Path(device))
-        try:
+        target = _place(jail, Path(device))
+        # Some containers forbid it, and little code needs these.
+        with contextlib.suppress(PermissionError, FileExistsError):
             os.mknod(target, stat.S_IFCHR, os.stat(device).st_rdev)
             os.chmod(target, 0o666)
-        except PermissionError:  # some containers forbid it, and little code needs these
-            continue
+
+
+def _place(jail: Path, path: Path) -> str:
+    target = jail / path.relative_to("/")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    return str(target)
+
+
+def _link_or_copy(source: str, target: str) -> None:
+    if os.path.lexists(target) or not os.path.isfile(source):
+        return
+    try:
+        os.link(os.path.realpath(source), target)
+    except OSError:
+        shutil.copyfile(source, target)

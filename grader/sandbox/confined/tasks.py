@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import importlib.util
 import os
+import sys
 from pathlib import Path
 from typing import IO
 
 from . import wire
+from .interrupts import accept_interrupts
+from .no_plots import switch_off_plotting
 from .sightings import run_scripts
 from .worker import serve_functions
 
@@ -14,6 +18,8 @@ from .worker import serve_functions
 def serve(incoming: IO[bytes], outgoing: IO[bytes], scratch: Path) -> None:
     request = wire.read(incoming, trusted=True)
     if request["task"] == "functions":
+        if "GRADER_MATPLOTLIB_IS_OPTIONAL" in os.environ and not importlib.util.find_spec("matplotlib"):
+            _stand_in_for_matplotlib()
         serve_functions(request, incoming, outgoing, scratch)
     elif request["task"] == "scripts":
         run_scripts(request, incoming, outgoing, scratch)
@@ -25,10 +31,19 @@ def serve(incoming: IO[bytes], outgoing: IO[bytes], scratch: Path) -> None:
         outgoing.flush()
 
 
+def _stand_in_for_matplotlib() -> None:
+    """For the student kit, which does not install it. No grade rests on the stand-in."""
+    switch_off_plotting()
+    # pylab also lends numpy's names, which the stand-in cannot. None makes its import fail.
+    sys.modules["pylab"] = None  # type: ignore[assignment]
+
+
 def serve_on_standard_streams(scratch: str) -> None:
     """The entry point on systems that cannot fork safely: macOS and Windows."""
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     detach_standard_streams(os.open(os.devnull, os.O_RDWR))
+    os.environ["USERPROFILE"] = scratch  # Windows' name for HOME
+    accept_interrupts()
     outgoing.write(wire.encode(os.getpid()))
     outgoing.flush()
     serve(incoming, outgoing, Path(scratch))

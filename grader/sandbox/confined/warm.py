@@ -34,19 +34,31 @@ def main(options_json: str) -> None:
     scratches: dict[int, Path] = {}
     try:
         sys.path[:] = paths.library_search_path()
-        confinement = Confinement(folder, options["hidden"], options["bindings"], options["confine"])
+        kept_jail = Path(options["kept_jail"]) if options["kept_jail"] else None
+        if kept_jail and not kept_jail.exists():  # even with Landlock, since a later machine may lack that
+            paths.mirror_libraries(kept_jail, options["hidden"])
+        confinement = Confinement(
+            folder, options["hidden"], options["bindings"], options["confine"], kept_jail
+        )
         print(json.dumps(confinement.layers), flush=True)
         # Standard input closes when the grader ends, however it ends.
         while sys.stdin not in select.select([sys.stdin, listener], [], [])[0]:
             with listener.accept()[0] as connection, contextlib.suppress(ConnectionError, EOFError):
-                credentials = connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
-                if struct.unpack("iII", credentials)[1] == os.geteuid():
+                if _user_of(connection) == os.geteuid():
                     _answer(connection, confinement, scratches)
     finally:
         for pid, scratch in scratches.items():
             _reap(pid, scratch)
         _remove(folder)
     os._exit(0)
+
+
+def _user_of(connection: socket.socket) -> int:
+    layout = struct.Struct("iII")
+    _pid, user, _group = layout.unpack(
+        connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, layout.size)
+    )
+    return int(user)
 
 
 def _answer(connection: socket.socket, confinement: Confinement, scratches: dict[int, Path]) -> None:
