@@ -48,9 +48,10 @@ def wine(kit, tmp_path_factory):
     folder = tmp_path_factory.mktemp("wine")
     packages = ["-c", "conda-forge", "--platform", "win-64", "python=3.12"]
     run("micromamba", "create", "-q", "-y", "-p", folder / "python", *packages)
-    # Wine 8 can load neither this module nor a later pydantic's core.
+    # Wine 8 can load neither this module nor the later builds of two packages that are written in Rust.
     (folder / "python" / "DLLs" / "_wmi.pyd").unlink()
-    wanted = [kit, "pydantic==2.7.*", "colorama"]  # pip leaves the last out when it runs on Linux
+    wanted = [kit, "pydantic==2.7.0", "watchfiles==0.21.0"]
+    wanted.append("colorama")  # pip leaves it out when it runs on Linux
     target = ["--platform", "win_amd64", "--python-version", "3.12", "--only-binary", ":all:"]
     run(sys.executable, "-m", "pip", "download", "-q", *target, "-d", folder / "wheels", "pip", *wanted)
     settings = variables(

@@ -45,7 +45,9 @@ class Wheel(NamedTuple):
 
 def student_wheel(settings: Settings) -> Wheel:
     """`grader check` with a public key, and without the reference."""
-    files = {path: path.read_bytes() for path in package_files("grader", "student_template") if _is_in_kit(path)}
+    files = {
+        path: path.read_bytes() for path in package_files("grader", "student_template") if _is_in_kit(path)
+    }
     files |= {SHIPPED_KEY / part: content for part, content in whole_public_key().items()}
     return _wheel(files, [item for item in _requirements() if item.name in KIT_REQUIREMENTS], settings)
 
