@@ -90,7 +90,7 @@ def test_marks_reach_the_report_survive_a_regrade_and_are_flagged_when_the_files
     assert "look at again" not in run_grader(*command, "--regrade", cwd=tmp_path).stdout
     write_files(tmp_path, {"class/007/lab6.py": SOLUTION})
     assert "files have changed since" in run_grader(*command, cwd=tmp_path).stdout
-    assert stored(out, "007")["score"] == 100 - 3 + 7.5
+    assert stored(out, "007")["score"] == 100 - 3 + 7.5 and ",review," in (out / "grades.csv").read_text()
     (out / "marks.csv").write_text("submission,item,points,comment\n")
     run_grader(*command, cwd=tmp_path)
     assert stored(out, "007")["held_back"] > 30

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from grader.feedback.html import environment
 from grader.lab.functions import FUNCTIONS
 from grader.lms.roster import Person
-from grader.marking.open_items import OpenItem, open_items
+from grader.marking.open_items import FILES_CHANGED, OpenItem, open_items
 from grader.result import EARNS_POINTS, Result
 from grader.tables import as_csv
 
@@ -28,7 +28,7 @@ class Row(NamedTuple):
     name: str
     score: float
     held_back: float
-    is_final: bool  # nothing is in review
+    is_final: bool  # nothing is in review, and no mark was made for other files
     subtotals: tuple[float, ...]  # by COLUMNS
     at_fault: list[str]
     mistakes: list[str]
@@ -74,7 +74,7 @@ class Overview:
                 result.name,
                 result.score,
                 result.held_back,
-                not reviews,
+                not reviews and not any(doubt.reason == FILES_CHANGED for doubt in doubts),
                 _subtotals(result),
                 list(dict.fromkeys(sys.intern(check.id.partition(".")[0]) for check in failed)),
                 _mistakes(result),

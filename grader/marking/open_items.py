@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from grader.marking.decision import NAMED_IN_COMMENT, General, covers, is_about_checks
+from grader.marking.decision import General, covers, is_about_checks
 from grader.marking.ledger import Mark
 from grader.result import CheckResult, Result
 
-FILES_CHANGED = "The files have changed since this mark was made. It still applies; confirm it or edit it."
+FILES_CHANGED = (
+    "The files have changed since this mark was made. It counts, but the grade is not "
+    "imported until you keep it at the desk or edit its row."
+)
 
 
 class OpenItem(NamedTuple):
@@ -34,11 +37,8 @@ def open_items(result: Result) -> list[OpenItem]:
 
 def stale(marks: Iterable[Mark], digest: str) -> list[Mark]:
     """Those that were made for other files."""
-    return [
-        mark
-        for mark in marks
-        if mark.decision and mark.digest and mark.digest != digest and mark.item not in NAMED_IN_COMMENT
-    ]
+    scored = [mark for mark in marks if mark.decision and mark.decision.is_scored]
+    return [mark for mark in scored if mark.digest and mark.digest != digest]
 
 
 def doubts(result: Result, marks: list[Mark], digest: str) -> list[OpenItem]:
@@ -49,4 +49,4 @@ def doubts(result: Result, marks: list[Mark], digest: str) -> list[OpenItem]:
     for mark in marks:
         if is_about_checks(mark.item) and mark.item not in ids and not any(covers(mark.item, i) for i in ids):
             found[mark.item] = OpenItem(mark.item, 0, reason, True)
-    return [item for item in found.values() if not item.item.startswith("place:")]
+    return list(found.values())
