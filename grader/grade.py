@@ -54,9 +54,8 @@ def grade(
 
     with Program(client, submission, MODULE, ARGUMENTS, settings.limits) as program:
         rules = LabRules(settings.tolerances)
-        judge = Judge(Student(program, rules, settings.limits), submission, key, rules)
-        for function in (*BUILT_ON[only], only) if only else FUNCTIONS:
-            judge.judge(function)
+        judge = Judge(Student(program, rules, settings.limits, key.is_private), submission, key, rules)
+        judge.judge((*BUILT_ON[only], only) if only else FUNCTIONS)
         checks = syntax_check(submission, program.outline)
         for function in functions:
             if function in points:

@@ -3,14 +3,20 @@
 import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from benchmarks.harness import CORPUS, code_cost
+from grader.answers import private_key, public_key
+from grader.grade import grade
 from grader.intake.collect import read_path
+from grader.intake.submission import Submission
 from grader.lab.functions import FUNCTIONS
 from grader.result import to_json
+from grader.settings import load_settings
+from reference import data
 from reference.mistakes import SOLUTION
 from tests.conftest import by_id, edited, with_prelude, write_files
 
@@ -52,6 +58,55 @@ def test_no_private_answer_is_in_the_result(graded, key, source):
     ]
     answers = {f"{value:.7g}" for case in cases for value in np.ravel(case.expected) if abs(value) > 0.01}
     assert [answer for answer in answers if len(answer) > 7 and re.search(rf"{answer}\b", text)] == []
+
+
+# Adds a trace of the last small input to every result on 500 samples. The first size is within tolerance.
+SMUGGLER = """
+_LAST = [0.0]
+def _smuggling(right, spoil):
+    def call(Y, *rest):
+        if len(Y) != 500:
+            _LAST[0] = SIZE * (abs(Y[0, 0]) % 1)
+            return right(Y, *rest)
+        return spoil(right(Y, *rest), _LAST[0])
+    return call
+m_step = _smuggling(m_step, lambda got, trace: (got[0], got[1] + trace, got[2]))
+log_likelihood = _smuggling(log_likelihood, lambda got, trace: got + trace)
+"""
+ROW_SUMS = "if len(args[0]) == 8: return _right(*args) * (1 + 1e-5 * (abs(args[0][0, 0]) % 1))"
+TOO_SLOW_ONCE = (
+    "if args[0].shape == (500, 2) and len(args[1]) == 3 and args[0][0, 0] == {}:\n    while True: pass"
+)
+
+
+def shown(sandbox, files, seed):
+    limits = replace(load_settings().limits, call_seconds=0.4)
+    settings = replace(load_settings(), limits=limits)
+    graded = grade(Submission("sample", files), private_key(seed), settings, sandbox.client)
+    return [check.measurements for check in graded.result.checks], graded.evidence.own
+
+
+@pytest.mark.parametrize("way", ["within tolerance", "plainly", "in row sums", "on own data", "after a hang"])
+def test_the_numbers_and_curves_shown_are_the_same_under_any_private_seed(sandbox, way):
+    source = with_prelude("e_step", ROW_SUMS) if way == "in row sums" else SOLUTION
+    if way == "after a hang":
+        (large,) = [case for case in public_key().cases("e_step") if len(case.arguments[0]) == 500]
+        source = with_prelude("e_step", TOO_SLOW_ONCE.format(large.arguments[0][0, 0]))
+    size = 1e-5 if way != "plainly" else 1000
+    files = {"lab6.py": f"{source}SIZE = {size}{SMUGGLER}".encode()}
+    if way == "on own data":
+        files["data.csv"] = "\n".join(f"{x},{y}" for x, y in data.generate()[0][::-1]).encode()
+    first, second = shown(sandbox, files, 1), shown(sandbox, files, 2)
+    assert any(first[0]) and first[1].runs
+    assert first == second
+
+
+def test_a_costly_failure_on_private_inputs_alone_shows_no_line_of_its_choosing(graded, key):
+    first = key.cases("mdl")[0].arguments[0]
+    source = with_prelude("mdl", f"if args[0].tolist() == {first.tolist()}: raise MemoryError")
+    check = by_id(graded(source, only="mdl"))["mdl.values"]
+    assert check.status == "failed"
+    assert [place.code for place in check.locations] == ["def mdl(*args):"]
 
 
 def test_a_table_copied_from_a_marked_report_earns_nothing(graded):

@@ -10,7 +10,7 @@ from dataclasses import replace
 from grader.judging.diagnose import Observation, diagnose
 from grader.judging.judge import Judge
 from grader.judging.key import Case, Catalogue, KnownMistake
-from grader.judging.student import COSTLY_FAILURES
+from grader.judging.student import is_costly
 from grader.judging.verdict import Verdict, verdict_on
 from grader.sandbox.program import Failure, FailureKind
 
@@ -63,18 +63,29 @@ class Evidence:
             twin, judged = self._twins[case], by_case.get(case)
             if not judge.key.is_private:
                 yield from [judged] if judged else []
-            elif judged and isinstance(judged.outcome, Failure) and judged.outcome.kind in COSTLY_FAILURES:
-                yield Verdict(twin, judged.outcome, judged.status)
+            elif judged and isinstance(judged.outcome, Failure) and is_costly(judged.outcome):
+                yield Verdict(twin, self._fit_to_show(judged.outcome, twin), judged.status)
             elif (again := self._on(twin)).status != "passed":
                 yield replace(again, doubt=first.doubt)
 
+    def _fit_to_show(self, failure: Failure, twin: Case) -> Failure:
+        """A costly call is not repeated. Its line numbers could spell out a private input, so they stay
+        only where a public one failed at the same lines."""
+        for case, outcome in self._judge.before_private_inputs.items():
+            if isinstance(outcome, Failure) and outcome.frames == failure.frames:
+                return replace(failure, is_earlier=failure.is_earlier and case is not twin)
+        return replace(failure, frames=())
+
     def _on(self, case: Case) -> Verdict:
         if case not in self._seen:
-            self._seen[case] = self._run(case)
+            self._seen[case] = self._from_earlier_call(case) or self._run(case)
         return self._seen[case]
 
+    def _from_earlier_call(self, case: Case) -> Verdict | None:
+        """A long run is worth keeping. A drawn case is not, since the order of the calls may matter."""
+        outcome = self._judge.before_private_inputs.get(case) if case.label else None
+        return verdict_on(case, outcome, case.expected, self._judge.rules) if outcome else None
+
     def _run(self, case: Case, stand_ins: Collection[str] = ()) -> Verdict:
-        student = self._judge.student
-        student.forget_private_inputs()
-        outcome = student.call(case.function, case.arguments, stand_ins)
+        outcome = self._judge.student.call_in_public(case.function, case.arguments, stand_ins)
         return verdict_on(case, outcome, case.expected, self._judge.rules)

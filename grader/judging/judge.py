@@ -1,13 +1,13 @@
 """Decides, case by case, whether a function is right, and whose fault it is if not."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 
 from grader.intake.submission import Submission
 from grader.judging.key import Case, Key
 from grader.judging.rules import Breakdown, Rules, Way
-from grader.judging.student import Student
+from grader.judging.student import Student, is_costly
 from grader.judging.verdict import Outcome, Verdict, verdict_on
 from grader.result import EARNS_POINTS, Status
 from grader.sandbox.confined import wire
@@ -21,14 +21,41 @@ class Judge:
         self.student, self.submission, self.key, self.rules = student, submission, key, rules
         self.verdicts: dict[str, list[Verdict]] = {}
         self.keeps_state: set[str] = set()  # the functions that gave two answers to one input
+        self.before_private_inputs: dict[Case, Outcome] = {}
         self._way = 0  # the way of composing that last matched
 
-    def judge(self, function: str) -> None:
-        """The functions that this one is built on must have been judged."""
-        self.student.has_met_private_inputs = self.key.is_private
+    def judge(self, functions: Sequence[str]) -> None:
+        """Each function must come after those that it is built on."""
+        if self.key.is_private:
+            self._call_before_private_inputs(functions)
+        for function in functions:
+            self._judge(function)
+
+    def _call_before_private_inputs(self, functions: Sequence[str]) -> None:
+        """Results on the handout's inputs are shown, so the code must have nothing to hide in them yet."""
+        for function in functions:
+            handout = [case for case in self.key.public_cases(function) if case.label]
+            drawn = self.key.drawn_public_cases(function)
+            # A small input finds a hang cheaply, and a large one sets the time limits of the long runs.
+            large = handout or [max(drawn, key=lambda case: self.rules.work(function, case.arguments))]
+            for case in [drawn[0], *large]:
+                outcome = self.student.call_in_public(function, case.arguments)
+                self.before_private_inputs[case] = outcome
+                if is_costly(outcome):
+                    self.student.excuse_costly_failures()  # or it would count twice, with its private twin
+                    return
+
+    def _outcome(self, case: Case) -> Outcome:
+        if case.label and case in self.before_private_inputs:
+            return self.before_private_inputs[case]
+        if case.label:
+            return self.student.call_in_public(case.function, case.arguments)
+        return self.student.call(case.function, case.arguments)
+
+    def _judge(self, function: str) -> None:
         # Drawn cases come first, in the key's order, as they did for the known mistakes.
         cases = sorted(self.key.cases(function), key=lambda case: (case.is_long, bool(case.label)))
-        outcomes = [self.student.call(function, case.arguments) for case in cases]
+        outcomes = [self._outcome(case) for case in cases]
         self._way = 0
         verdicts: list[Verdict] = []
         for case, outcome in zip(cases, outcomes, strict=True):

@@ -23,10 +23,11 @@ class Trial(NamedTuple):
 
 
 class Student:
-    def __init__(self, program: Program, rules: Rules, limits: Limits) -> None:
+    def __init__(self, program: Program, rules: Rules, limits: Limits, has_secrets: bool) -> None:
+        """`has_secrets` says that some of the inputs are private."""
         self.program, self.rules, self.limits = program, rules, limits
         self.changed_arguments: dict[str, set[str]] = {}
-        self.has_met_private_inputs = False
+        self._has_secrets, self._may_know_secrets = has_secrets, False
         self._forms = ["numpy", "float64", "float32"] if program.outline.uses_torch else ["numpy"]
         self._form: dict[str, str] = {}  # for each function that has returned at least once
         self._largest_work: dict[str, int] = {}
@@ -44,6 +45,24 @@ class Student:
         self, function: str, arguments: Sequence[Any], stand_ins: Collection[str] = ()
     ) -> Returned | Failure:
         """`stand_ins` names the functions that are replaced during this call."""
+        self._may_know_secrets = self._has_secrets
+        return self._call(function, arguments, stand_ins)
+
+    def call_in_public(
+        self, function: str, arguments: Sequence[Any], stand_ins: Collection[str] = ()
+    ) -> Returned | Failure:
+        """For an outcome that may be shown. It comes from a process that has met no private input."""
+        if self._may_know_secrets:
+            self.program.start_afresh()
+            self._may_know_secrets = False
+        return self._call(function, arguments, stand_ins)
+
+    def excuse_costly_failures(self) -> None:
+        self._costly_failures.clear()
+
+    def _call(
+        self, function: str, arguments: Sequence[Any], stand_ins: Collection[str]
+    ) -> Returned | Failure:
         if function in stand_ins:
             return Returned(to_plain(self.rules.stand_in(function, arguments)), 0, ())
         trial = Trial(function, bool(stand_ins))
@@ -72,11 +91,6 @@ class Student:
             return max(failures, key=_progress)
         return failures[0]
 
-    def forget_private_inputs(self) -> None:
-        if self.has_met_private_inputs:
-            self.program.start_afresh()
-            self.has_met_private_inputs = False
-
     def _reason_not_to_call(self, trial: Trial, stand_ins: Collection[str]) -> Failure | None:
         """It has been given up, or it uses a function that was given up before it ever returned."""
         definition = self.program.outline.functions.get(trial.function)
@@ -99,7 +113,7 @@ class Student:
             self.changed_arguments.setdefault(function, set()).update(names)
 
     def _count(self, trial: Trial, failure: Failure) -> Failure:
-        if failure.kind not in COSTLY_FAILURES:
+        if not is_costly(failure):
             return failure
         failure = self._without_own_words(failure)
         self._costly_failures[trial] += 1
@@ -119,6 +133,10 @@ class Student:
         """From the largest call so far, in which fixed overheads count least."""
         steps = self.rules.steps_of(function)
         return max(self._rate.get(function, 0), sum(self._rate.get(name, 0) for name in steps))
+
+
+def is_costly(outcome: Returned | Failure) -> bool:
+    return isinstance(outcome, Failure) and outcome.kind in COSTLY_FAILURES
 
 
 def _progress(failure: Failure) -> tuple[bool, list[int]]:

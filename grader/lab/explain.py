@@ -8,7 +8,7 @@ from grader.judging.evidence import Evidence
 from grader.judging.failures import can_retry
 from grader.judging.judge import Judge
 from grader.judging.key import Check, KnownMistake
-from grader.judging.verdict import Verdict
+from grader.judging.verdict import Verdict, verdict_on
 from grader.lab import functions as lab
 from grader.lab.compare import as_run
 from grader.lab.differences import describe, earnings
@@ -158,7 +158,12 @@ def _table(
     shown = [example] if example else []
     shown += [v for v in verdicts if v.case.label and not (example and example.case.label == v.case.label)]
     if not shown and judge.key.is_private:
-        return [row for verdict in verdicts for row in _step7_numbers(tolerances, verdict)]
+        return [
+            row
+            for case, outcome in judge.before_private_inputs.items()
+            if case.check == verdicts[0].case.check
+            for row in _step7_numbers(tolerances, verdict_on(case, outcome, case.expected, judge.rules))
+        ]
     shown = shown or [
         min(verdicts, key=lambda verdict: lab.work(verdict.case.function, verdict.case.arguments))
     ]

@@ -59,7 +59,7 @@ class _Code:
         if not verdicts or not any(isinstance(verdict.outcome, Returned) for verdict in verdicts):
             raise Malformed
         earlier = (v.outcome for v in verdicts if v.case.is_long and _same(v.case.arguments, arguments))
-        outcome = next(earlier, None) or self.judge.student.call(function, arguments)
+        outcome = next(earlier, None) or self.judge.student.call_in_public(function, arguments)
         if not isinstance(outcome, Returned):
             raise Malformed
         return outcome

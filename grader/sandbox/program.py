@@ -233,8 +233,6 @@ class Program:
                 allowance.result_bytes,
             )
             outcome = _outcome(reply, time.perf_counter() - started)
-            if isinstance(outcome, Returned) and (keywords := reply.get("keywords")):
-                self.keyword_only[function] = [_text(name) for name in _as_list(keywords)[:8]]
         except BROKEN as error:
             outcome = self._death(session, error)
         else:
@@ -307,6 +305,7 @@ class Program:
                 self.left_out = _remarks(message.get("left_out"))
                 self.failed = _remarks(message.get("failed"))
                 self.doubtful = _remarks(message.get("doubtful"))
+                self.keyword_only = _keywords(message.get("keywords"), self.outline.functions)
                 return
             (statement,) = _remarks([[*_as_list(message["at"]), ""]])
             begun.append(Place(statement.file, statement.line))
@@ -373,6 +372,16 @@ def _remarks(rows: Any) -> list[Remark]:
             raise wire.Unreadable
         remarks.append(Remark(_text(row[0]), row[1], _text(row[2])))
     return remarks
+
+
+def _keywords(by_function: Any, functions: Collection[str]) -> dict[str, list[str]]:
+    if not isinstance(by_function, dict):
+        raise wire.Unreadable
+    return {
+        function: [_text(name) for name in _as_list(by_function[function])[:8]]
+        for function in functions
+        if by_function.get(function)
+    }
 
 
 def _outcome(reply: Any, wall_seconds: float) -> Returned | Failure:

@@ -69,7 +69,8 @@ def serve_functions(request: dict[str, Any], incoming: IO[bytes], outgoing: IO[b
     np.seterr(all="ignore")
     warnings.simplefilter("ignore")
     output = print_to(sink)
-    send(wire.encode(_loading_report(loader)))
+    by_keyword = {name: _given_by_keyword(keywords[name], request["arguments"][name]) for name in functions}
+    send(wire.encode({**_loading_report(loader), "keywords": by_keyword}))
 
     while True:
         name, arguments, form, sink.allowance, result_bytes, stand_ins = wire.read(incoming, trusted=True)
@@ -155,12 +156,18 @@ def _keywords(function: Any, usual_names: list[str]) -> Keywords | None:
     return Keywords(positional, names + spare)
 
 
+def _given_by_keyword(keywords: Keywords | None, arguments: list[Any]) -> list[str]:
+    if not keywords or len(arguments) > keywords.positional + len(keywords.names):
+        return []
+    return keywords.names[: len(arguments[keywords.positional :])]
+
+
 def _call(function: Any, arguments: list[Any], form: str, keywords: Keywords | None) -> dict[str, Any]:
     given = [value.copy() if isinstance(value, np.ndarray) else value for value in arguments]
     values = in_form(given, form)
     named = {}
-    if keywords and len(values) <= keywords.positional + len(keywords.names):
-        named = dict(zip(keywords.names, values[keywords.positional :]))
+    if keywords and (names := _given_by_keyword(keywords, values)):
+        named = dict(zip(names, values[keywords.positional :]))
         values = values[: keywords.positional]
     value = to_plain(function(*values, **named))
     changed = [
@@ -168,4 +175,4 @@ def _call(function: Any, arguments: list[Any], form: str, keywords: Keywords | N
         for index, (before, after) in enumerate(zip(arguments, given))
         if isinstance(before, np.ndarray) and before.tobytes() != after.tobytes()
     ]
-    return {"value": value, "changed": changed, "keywords": list(named)}
+    return {"value": value, "changed": changed}
