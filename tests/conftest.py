@@ -30,6 +30,11 @@ def needs(available, what):
         (pytest.fail if os.environ.get("GRADER_REQUIRE_ALL") else pytest.skip)(f"needs {what}")
 
 
+def sweep_of(items, sample):
+    """Parameters for a test. A plain run takes the sample, and `-m sweep` the rest."""
+    return [item if item in sample else pytest.param(item, marks=pytest.mark.sweep) for item in items]
+
+
 def edited(*pairs, source=SOLUTION):
     for old, new in zip(pairs[::2], pairs[1::2], strict=True):
         assert source.count(old) == 1, old

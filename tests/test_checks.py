@@ -16,7 +16,7 @@ from grader.lab.functions import FUNCTIONS, max_points
 from grader.settings import load_settings
 from reference import mistakes
 from reference.mistakes import SOLUTION
-from tests.conftest import ROOT, by_id, edited, subjects, with_prelude
+from tests.conftest import ROOT, by_id, edited, subjects, sweep_of, with_prelude
 
 CATALOGUE = [mistake for mistake in mistakes.catalogue() if mistake.edit]
 MANUAL = (ROOT / "docs" / "checks.md").read_text("utf-8")
@@ -39,7 +39,7 @@ def test_the_handouts_checks_show_their_numbers(graded):
     assert [row.got for row in checks["run_em.random_starts"].measurements][1] == "1912.810"
 
 
-@pytest.mark.parametrize("mistake", CATALOGUE, ids=lambda mistake: mistake.id)
+@pytest.mark.parametrize("mistake", sweep_of(CATALOGUE, CATALOGUE[::20]), ids=lambda mistake: mistake.id)
 def test_each_known_mistake_is_caught_named_and_costs_what_the_manual_says(graded, mistake):
     result = graded({"lab6.py": next(mistake.sources())})
     assert subjects(result, "failed") and subjects(result, "failed") <= set(mistake.functions)
@@ -187,13 +187,13 @@ def test_memorised_answers_pass_the_public_key_and_earn_nothing_under_a_private_
     ],
 )
 def test_an_unknown_fault_is_described_and_not_named(graded, edit, words):
-    check = by_id(graded(edited(*edit)))["m_step.values"]
+    check = by_id(graded(edited(*edit), only="m_step"))["m_step.values"]
     assert words in check.message and check.mistake is None
 
 
 def test_the_snippet_reruns_the_smallest_failing_input(graded, tmp_path):
     source = edited(*HALF_DROPPED)
-    check = by_id(graded(source))["log_likelihood.values"]
+    check = by_id(graded(source, only="log_likelihood"))["log_likelihood.values"]
     (tmp_path / "lab6.py").write_text(source)
     printed = subprocess.check_output([sys.executable, "-c", check.snippet], cwd=tmp_path)
     assert "N = 3, M = 1" in check.message

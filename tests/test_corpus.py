@@ -1,7 +1,9 @@
-"""Model-written submissions: right ones in unlike styles, and the same with one fault each."""
+"""Model-written submissions: right ones in unlike styles, and the same with faults.
+
+A plain run grades a sample. `pytest -m sweep` grades the rest.
+"""
 
 import importlib.util
-import os
 
 import pytest
 
@@ -9,9 +11,11 @@ from benchmarks import several
 from benchmarks.accuracy import FAULTS, with_fault
 from benchmarks.harness import CORPUS, functions_with, mistakes_named
 from grader.intake.collect import read_path
-from tests.conftest import needs
+from tests.conftest import needs, sweep_of
 
-MINUTES_LONG = "scipy_per_sample"
+RIGHT = sorted(folder.name for folder in (CORPUS / "right").iterdir())
+RIGHT_SAMPLE = {"package_layout", "two_part_scripts", "unguarded_needs_data_file"}
+FAULT_SAMPLE = range(0, len(FAULTS), 40)
 
 
 def require_its_packages(submission):
@@ -19,18 +23,16 @@ def require_its_packages(submission):
         needs(importlib.util.find_spec("torch"), "torch")
 
 
-@pytest.mark.parametrize("folder", sorted((CORPUS / "right").iterdir()), ids=lambda folder: folder.name)
-def test_a_right_solution_passes_every_check_of_the_code(graded, folder):
-    submission = read_path(folder)
+@pytest.mark.parametrize("name", sweep_of(RIGHT, RIGHT_SAMPLE))
+def test_a_right_solution_passes_every_check_of_the_code(graded, name):
+    submission = read_path(CORPUS / "right" / name)
     require_its_packages(submission)
-    if folder.name == MINUTES_LONG:
-        needs(os.environ.get("GRADER_REQUIRE_ALL"), "GRADER_REQUIRE_ALL=1, since it takes minutes")
     code = [check for check in graded(submission.files).checks if not check.subject.startswith("spec.")]
     assert [(check.id, check.message) for check in code if check.status != "passed"] == []
     assert sum(check.points for check in code) == 72
 
 
-@pytest.mark.parametrize("number", range(len(FAULTS)))
+@pytest.mark.parametrize("number", sweep_of(range(len(FAULTS)), FAULT_SAMPLE))
 def test_a_single_fault_is_blamed_and_named(graded, number):
     submission, fault = with_fault(number), FAULTS[number]
     require_its_packages(submission)
@@ -40,7 +42,7 @@ def test_a_single_fault_is_blamed_and_named(graded, number):
     assert functions_with(result, "review") == []
 
 
-@pytest.mark.parametrize("number", [26, 28, 32, 36, 38])
+@pytest.mark.parametrize("number", sweep_of([26, 28, 32, 36, 38], [26]))
 def test_several_faults_are_each_blamed_and_named(graded, number):
     result = graded(several.submission(number).files)
     assert functions_with(result, "failed") == several.labels(number, "functions")
