@@ -20,23 +20,22 @@ CHECKS_ON_STAND_INS = ("mdl.values", "mdl.dimensions", "run_em.iterations", "est
 
 
 class Pairing(NamedTuple):
-    """Every pair is built on a first run, so these trade time for reach."""
+    """A function's pairs are built when it first has a fault with no name, so these trade time for reach."""
 
-    # Of each mistake, how many go with another's first variant. One fewer go with its second, and so on.
-    variants: int
-    # On how many inputs each of the two must show. One number, or a choice among three pairs of
-    # components, can agree by chance, where a whole array cannot.
+    effort: int  # the most that a pair's ranks among their variants, times its calls, may come to
+    # On how many inputs each of the two must show. One number, a choice among three pairs of components,
+    # or the order at which a search stops, can agree by chance, where a whole array cannot.
     probes: int
 
 
 PAIRING = {
-    "e_step": Pairing(variants=2, probes=1),
-    "m_step": Pairing(variants=3, probes=1),
-    "log_likelihood": Pairing(variants=2, probes=2),
-    "run_em": Pairing(variants=4, probes=1),
-    "mdl": Pairing(variants=5, probes=9),
-    "merge_closest": Pairing(variants=1, probes=8),
-    "estimate_order": Pairing(variants=3, probes=1),
+    "e_step": Pairing(effort=6, probes=1),
+    "m_step": Pairing(effort=6, probes=1),
+    "log_likelihood": Pairing(effort=6, probes=2),
+    "run_em": Pairing(effort=8, probes=1),
+    "mdl": Pairing(effort=60, probes=9),
+    "merge_closest": Pairing(effort=10, probes=24),
+    "estimate_order": Pairing(effort=4, probes=2),
 }
 
 
@@ -100,28 +99,42 @@ def output_of(function: Function, case: Case) -> Any:
 
 def _pairs(linker: Linker, singles: list[Single], cases: list[Case]) -> Iterator[list[Any]]:
     """Rows of two singles' numbers, and of what the pair returns by the number of the case."""
-    probes = {number: _probes(single, cases) for number, single in enumerate(singles)}
-    for first, second in combinations([number for number in probes if probes[number]], 2):
+    preferred = sorted(range(len(cases)), key=lambda number: _preference(cases[number]))
+    probes = [_probes(single, cases, preferred) for single in singles]
+    for number, single in enumerate(singles):
+        if probes[number]:
+            probes[number] = _told_from_others(single, probes[number], singles, preferred)
+    for first, second in combinations([number for number, own in enumerate(probes) if own], 2):
         one, other = singles[first].variant, singles[second].variant
-        is_likely = _rank(one) + _rank(other) < PAIRING[cases[0].function].variants
-        source = with_both(one, other) if is_likely and one.mistake is not other.mistake else None
-        if source:
+        numbers = sorted({*probes[first], *probes[second]})
+        if one.mistake is other.mistake or not _is_worth_building(one, other, numbers, cases[0].function):
+            continue
+        if source := with_both(one, other):
+            if one.mistake.keeps_state or other.mistake.keeps_state:
+                numbers = list(range(max(numbers) + 1))  # its answers depend on every call before
             both = linker.function(source, cases[0].function)
-            outputs = {n: output_of(both, cases[n]) for n in sorted({*probes[first], *probes[second]})}
+            outputs = {number: output_of(both, cases[number]) for number in numbers}
             if all(output is not None for output in outputs.values()):
                 yield [first, second, outputs]
+
+
+def _is_worth_building(one: Variant, other: Variant, probes: list[int], function: str) -> bool:
+    """The less likely the variants, the fewer calls their pair may cost."""
+    return (_rank(one) + _rank(other)) * len(probes) <= PAIRING[function].effort
 
 
 def _rank(variant: Variant) -> int:
     return variant.mistake.each.index(variant.choice)
 
 
-def _probes(single: Single, cases: list[Case]) -> list[int]:
-    """The cases on which to know its pairs. One that gives NaN is named without them, and a pair
-    that keeps state could not be known from a few calls."""
-    if not single.variant.mistake.edit or single.variant.mistake.keeps_state:
+def _probes(single: Single, cases: list[Case], preferred: list[int]) -> list[int]:
+    """The cases on which to know its pairs. One that gives NaN is named without them."""
+    if not single.variant.mistake.edit:
         return []
-    numbers = list(islice(_cases_that_show(single, cases), PAIRING[cases[0].function].probes))
+    showing = (
+        n for n in preferred if single.outputs[n] is not None and differ(single.outputs[n], cases[n].expected)
+    )
+    numbers = list(islice(showing, PAIRING[cases[0].function].probes))
     if not numbers or not all(np.isfinite(array).all() for array in _arrays(single.outputs[numbers[0]])):
         return []
     match cases[numbers[0]].check:
@@ -132,19 +145,27 @@ def _probes(single: Single, cases: list[Case]) -> list[int]:
     return numbers
 
 
-def _cases_that_show(single: Single, cases: list[Case]) -> Iterator[int]:
+def _told_from_others(
+    single: Single, probes: list[int], singles: list[Single], preferred: list[int]
+) -> list[int]:
+    """Adds a case for each other mistake that gives the same answers on these, as many do when p = 2.
+    Without it, that mistake's pairs would pass for this one's."""
+    probes = list(probes)
+    for other in singles:
+        if other.variant.mistake is single.variant.mistake or not other.variant.mistake.edit:
+            continue
+        telling = (n for n in [*probes, *preferred] if differ(single.outputs[n], other.outputs[n]))
+        number = next((n for n in telling if n in probes or single.outputs[n] is not None), None)
+        if number is not None and number not in probes:
+            probes.append(number)
+    return probes
+
+
+def _preference(case: Case) -> tuple[bool, bool, int]:
     """Ordinary and small inputs first, but one component, or a run that soon settles, hides too much."""
-
-    def preference(number: int) -> tuple[bool, bool, int]:
-        case = cases[number]
-        may_settle = case.function == "run_em" and case.check != "run_em.random_starts"
-        hides = sizes_of(case).M == 1 or may_settle
-        return LabRules.is_edge(case), hides, work(case.function, case.arguments)
-
-    for number in sorted(range(len(cases)), key=preference):
-        output = single.outputs[number]
-        if output is not None and differ(output, cases[number].expected):
-            yield number
+    may_settle = case.function == "run_em" and case.check != "run_em.random_starts"
+    hides = sizes_of(case).M == 1 or may_settle
+    return LabRules.is_edge(case), hides, work(case.function, case.arguments)
 
 
 def _arrays(value: Any) -> list[Array]:
@@ -161,5 +182,10 @@ def differ(output: Any, other: Any) -> bool:
     arrays, others = _arrays(output), _arrays(other)
     if [array.shape for array in arrays] != [array.shape for array in others]:
         return True
-    pairs = zip(arrays, others, strict=True)
-    return not all(np.abs(one - two).max() <= CLEARLY * np.abs(two).max() for one, two in pairs)
+    return any(_differ(one, two) for one, two in zip(arrays, others, strict=True))
+
+
+def _differ(one: Array, other: Array) -> bool:
+    if not np.isfinite(other).all():
+        one, other = (np.nan_to_num(array, nan=-1, posinf=-2, neginf=-3) for array in (one, other))
+    return not np.abs(one - other).max() <= CLEARLY * np.abs(other).max()

@@ -11,7 +11,7 @@ from grader.judging.quantity import Quantity
 from reference.build_mistakes import output_of
 from reference.mistakes import catalogue, with_both
 from reference.variants import Linker
-from tests.conftest import by_id, edited
+from tests.conftest import by_id, edited, subjects
 
 FIRST_VARIANTS = {mistake.id: mistake.variants()[0] for mistake in catalogue() if mistake.edit}
 LINKER = Linker({})  # one for all, so that each variant meets what the others left
@@ -41,6 +41,37 @@ RAW = "    P = np.exp(joint) / np.exp(joint).sum(axis=1, keepdims=True)\n"
 def test_both_faults_are_named(graded, names):
     result = graded({"lab6.py": with_both(*(FIRST_VARIANTS[name] for name in names))})
     assert mistakes_named(result) == names
+
+
+@pytest.mark.parametrize(
+    ("function", "choices"),
+    [
+        ("log_likelihood", {"two_pi_wrong_power": 2, "weights_dropped": 0}),  # like p = 1's, at p = 2
+        ("log_likelihood", {"determinant_sign": 0, "total_never_reset": 0}),
+        ("run_em", {"last_value_only": 0, "stale_parameters_returned": 0}),
+        ("run_em", {"recorded_before_update": 0, "early_stopping": 0}),  # it also returns its start
+        ("merge_closest", {"merged_mean_unweighted": 0, "merged_weight_wrong": 2}),
+    ],
+)
+def test_a_pair_is_told_from_those_that_resemble_it(graded, function, choices):
+    variants = [FIRST_VARIANTS[name].mistake.variants()[choice] for name, choice in choices.items()]
+    assert mistakes_named(graded(with_both(*variants), only=function)) == sorted(choices)
+
+
+@pytest.mark.parametrize(
+    ("function", "choices"),
+    [
+        ("log_likelihood", {"two_pi_wrong_power": 2, "ridge_inside_density": 2}),
+        ("merge_closest", {"pairs_skipped": 1, "component_not_removed": 0}),
+        ("merge_closest", {"distance_weights_exchanged": 4, "merged_covariance_not_normalized": 0}),
+        ("estimate_order", {"cost_for_mdl": 4, "stops_when_mdl_rises": 0}),
+    ],
+)
+def test_an_unlikely_pair_gets_no_other_pairs_name(graded, function, choices):
+    variants = [FIRST_VARIANTS[name].mistake.variants()[choice] for name, choice in choices.items()]
+    result = graded(with_both(*variants), only=function)
+    assert subjects(result, "failed") == {function}
+    assert set(mistakes_named(result)) <= set(choices)
 
 
 def test_a_check_with_two_faults_gives_each_name_and_hint(graded):

@@ -153,6 +153,9 @@ class _Diagnosis:
         open_cases = {spot.case for spot in self.unexplained}
         fitting = [pair for pair in pairs if self._fits(pair, settled, open_cases)]
         fitting = [pair for pair in fitting if not self._is_one_mistake(pair)]
+        # A pair that accounts for every output beats one that needs a third mistake beside it.
+        if whole := [pair for pair in fitting if self._fits(pair, frozenset(), open_cases)]:
+            fitting, settled = whole, frozenset()
         if not fitting:
             return
         # A single mistake that passed for the two, on the ordinary inputs, gives way to them.
