@@ -144,6 +144,7 @@ def test_unfamiliar_wording_is_suggested_full_points_and_told_what_would_settle_
     ("old", "new", "mistake"),
     [
         (ROWS + FINITE, "- It tastes of lemons.", "invariant_unrecognised"),
+        (ROWS + FINITE, "- It is definite.", "invariant_unrecognised"),
         (FINITE, "- All rows are identical.", "invariant_doubtful"),
         (ROWS, "- Rows add to one, and the largest entry is a half.\n", "invariant_doubtful"),
         (FINITE, "- Some rows of P never sum to one.", "rows_sum_to_one"),
@@ -180,6 +181,17 @@ def test_a_function_that_is_named_but_has_no_section_gets_no_suggestion():
         .replace("## Returns", "It feeds m_step.\n\n## Returns")
     )
     assert [check.suggested for check in checked(text, ["m_step", "mdl"])] == [None] * 3 + [0] * 3
+
+
+def test_an_unlabelled_invariant_may_come_first():
+    text = (
+        "m_step: The weights total one. It refits the mixture by equations (7) and (8). "
+        "It takes the data Y (N, p) and posteriors P (N, M), and returns weights (M,), means (M, p) "
+        "and covariances (M, p, p)."
+    )
+    assert problems(text, functions=["m_step"]) == []
+    (check,) = problems(text.replace("total one", "total 2"), functions=["m_step"])
+    assert check.mistake == "weights_sum_to_one"
 
 
 def test_a_confirmed_part_quotes_the_student():

@@ -23,7 +23,9 @@ OF_ONE_COMPONENT = [("p",), ("p", "p")]
 RETURNS = {"e_step": ("P",), "m_step": MIXTURE, "run_em": MIXTURE, "merge_closest": MIXTURE}
 ANY_NAME = re.compile(rf"\b(?:{'|'.join(SHAPES)}|max_order|num_iterations)\b")
 # Between a name and its own shape.
-ATTACHMENT = r"\s?[:(,|-]?\s?((an? )?(nd)?[aA]rray,? ?)?((of|with|is) )?(shape |in R\^)?[(\[{]{0,2}"
+ATTACHMENT = (
+    r"\s?[:(,|-]?\s?((an? )?(nd)?[aA]rray,? ?|float\d*|Tensor ?)?((of|with|is) )?(shape |in R\^)?[(\[{]{0,2}"
+)
 FOREIGN = re.compile(r"^(p [NM].*|\S+ N|N p p|M M p)$|-[2-9]|[Np]-1")  # a shape that nothing in the lab has
 NEARBY = 45  # characters
 

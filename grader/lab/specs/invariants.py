@@ -14,6 +14,9 @@ def judge_invariants(spec: Specification, changed_arguments: Collection[str]) ->
     labelled = spec.under("invariants")
     candidates = labelled or list(_about_the_output(spec))
     support, doubts = bearing(spec.function, "invariants", candidates)
+    if not labelled and not support:  # it may come first, where the purpose usually is
+        early = [s for s in spec.under("prose") if s not in candidates and _could_be_an_invariant(s)]
+        support, doubts = bearing(spec.function, "invariants", candidates + early)
     for statement in spec.statements if changed_arguments else ():
         if says("{inputs_untouched}", statement.text):
             names = " and ".join(sorted(changed_arguments))

@@ -20,6 +20,7 @@ from grader.sandbox.program import Outline
 MAX_CHARACTERS = 300_000  # of all documents together; a full set of specifications has about 6,000
 MAX_CANDIDATES = 10  # for one function, from one kind of source
 NAMED_AS_SPECIFICATION = re.compile(r"(?i)(\b|_)spec(s|ification|\b)")
+QUOTED_NAME = re.compile(rf"""["'](?:{"|".join(FUNCTIONS)})["']""")
 MARKUP = {".html", ".htm", ".xml", ".feature", ".pyi", ".qmd", ".typ"}
 OTHER_TEXT = MARKUP | {".json", ".toml", ".csv", ".tsv", ".ini"}
 NOT_PROSE = {".npy", ".npz", ".mat", ".pkl", ".pt", ".pyc", ".png", ".svg"}
@@ -48,7 +49,10 @@ class Sources:
                 texts[path] = self.submission.text(path)
         documented = {text.file for text in self.outline.documentation if text.function}
         for path, source in self.submission.sources.items():  # comments or strings that belong to no function
-            if suffix(path) == ".py" and path not in documented and "invariant" in source.lower():
+            is_specifying = "invariant" in source.lower() or (
+                QUOTED_NAME.search(source) and has_shape(source[:MAX_BLOCK_CHARACTERS])
+            )
+            if suffix(path) == ".py" and path not in documented and is_specifying:
                 texts[path] = re.sub(r"(?m)^#", " ", source)
         for path in filter(NAMED_AS_SPECIFICATION.search, files):
             is_empty = suffix(path) in DOCUMENTS and not any(path in note for note in self.submission.notes)
