@@ -3,6 +3,7 @@
 import numpy as np
 
 from grader.intake.submission import REPORTS, Submission
+from grader.intake.unread import unread_check, why_not_read
 from grader.judging.judge import Judge
 from grader.judging.key import Key
 from grader.judging.student import Student
@@ -47,6 +48,8 @@ def grade(
     if submission.refusal:
         reason = f"The files were refused: {submission.refusal}. {submission.remedy}".strip()
         return ungraded(submission, settings, reason, submission.can_retry)
+    if not submission.sources and not has_report(submission) and (reason := why_not_read(submission)):
+        return ungraded(submission, settings, reason)
     functions = (only,) if only else FUNCTIONS
     points, handout = scaled_points(settings), handout_of(key)
     report = read_report(submission, client, settings.limits, with_pictures=to_compare)
@@ -74,7 +77,7 @@ def grade(
         faulty = {name for name in ("run_em", "estimate_order") if not is_right(judge, name)}
         checks += pdf_checks(report, Basis(evidence, handout.truth, faulty), points)
     if not only:
-        checks += data_check(submission, handout)
+        checks += data_check(submission, handout) + unread_check(submission)
 
     notes = submission.notes[:MAX_INTAKE_NOTES] + loading_notes(submission, judge.student)
     graded = Graded(Result(submission.id, checks, notes=notes, files=sorted(submission.files)), evidence)

@@ -241,7 +241,7 @@ def test_newer_syntax_in_a_function_is_right_or_goes_to_review(from_disk):
 
 
 def test_a_long_document_that_is_not_read_is_named(from_disk):
-    assert any("specs.txt" in note for note in from_disk({"specs.txt": "a" * 21_000_000}).notes)
+    assert "specs.txt is too large" in from_disk({"specs.txt": "a" * 21_000_000}).checks[0].message
 
 
 def test_a_failure_that_rests_on_a_guessed_setting_is_held(graded, loaded):

@@ -1,21 +1,23 @@
 """A class as its output folder knows it: who sent what, whose it is, and what people have decided."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from grader.answers import questions
 from grader.batch.store import Store
+from grader.intake.unread import UNREAD
 from grader.lab.points import with_pdf
 from grader.lms.matching import Match, Matcher
 from grader.lms.roster import Person, Roster, read_roster
 from grader.marking.apply import Lateness, apply_marks
 from grader.marking.decision import CLASS, General, absent_id
-from grader.marking.late import LatePolicy
+from grader.marking.late import LatePolicy, lateness_shown, upload_time
 from grader.marking.ledger import Ledger, Mark
-from grader.marking.open_items import OpenItem, doubts
+from grader.marking.open_items import OpenItem, doubts, stale
 from grader.marking.scheme import Scheme, add_missing_rubrics
 from grader.marking.sheet import Row, read_rows
 from grader.marking.sheet_import import import_rows
-from grader.result import Result
+from grader.result import Adjustment, Result
 from grader.settings import Settings, load_settings
 
 
@@ -44,6 +46,9 @@ class Course:
         if self.matcher:
             assigned = {name: self.comment(name, General.ROSTER) for name in self.senders}
             self.matches = self.matcher.match_all({name: text for name, text in assigned.items() if text})
+        if self.kind == "Moodle":  # a later worksheet must not make the same files late
+            for name, sender in self.senders.items():
+                sender.time = upload_time(sender, self.matches[name].people)
         self._version = self.ledger.version
 
     def catch_up(self) -> set[str]:
@@ -66,7 +71,8 @@ class Course:
 
         self.catch_up()
         earlier = Scheme(earlier_maxima or state.maxima, self.scheme.decisions)
-        rows = read_rows(self.store.sheet, self.scheme, {*self.senders, *state.files})
+        with_unread = replace(self.scheme, from_settings={**state.maxima, UNREAD: 0})
+        rows = read_rows(self.store.sheet, with_unread, {*self.senders, *state.files})
         return import_rows(self.store.sheet, rows, self.ledger, self.scheme, earlier, digest_for)
 
     def comment(self, submission: str, item: str) -> str:
@@ -89,9 +95,14 @@ class Course:
 
     def marked(self, machine: Result) -> Result:
         submission = machine.submission
-        result = apply_marks(
-            machine, self.ledger.decisions(submission), self.scheme, self.lateness(submission)
-        )
+        decisions, lateness = dict(self.ledger.decisions(submission)), self.lateness(submission)
+        # Whoever looked at what was not read has not seen what came later.
+        mark, digest = self.ledger.latest(submission, UNREAD), self.store.state.files.get(submission)
+        if mark and digest and stale([mark], digest):
+            del decisions[UNREAD]
+        result = apply_marks(machine, decisions, self.scheme, lateness)
+        if isinstance(lateness, Adjustment) and not lateness_shown(result).reason:
+            result.notes = [f"{lateness.reason}. No penalty is applied.", *result.notes]
         result.name = self.name(submission)
         return result
 
@@ -108,6 +119,8 @@ class Course:
         matched = {person for match in self.matches.values() for person in match.people}
         possible = {person for match in self.matches.values() for person in match.candidates}
         others = [person for person in (self.roster.people if self.roster else []) if person not in matched]
+        if any(match.may_be_anyones for match in self.matches.values()):
+            return others, []
         return [p for p in others if p in possible], [p for p in others if p not in possible]
 
     def has_zero(self, person: Person) -> bool:

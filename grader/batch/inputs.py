@@ -6,7 +6,7 @@ from typing import NamedTuple
 from grader.batch.store import Store
 from grader.feedback.summary import points
 from grader.files import write_atomically
-from grader.intake.submission import REPORTS
+from grader.intake.collect import lists_a_report
 from grader.lab.points import with_pdf
 from grader.lms.downloads import Download
 from grader.lms.roster import Roster, read_roster
@@ -32,9 +32,8 @@ def read_inputs(given: Given, store: Store, remarks: list[str]) -> tuple[Setting
     ]
     if reused:
         remarks.append(f"Using this folder's copy of {' and '.join(reused)}, from an earlier run.")
-    return load_settings(settings_file), read_roster(
-        roster_file, given.item or kept.item
-    ) if roster_file else None
+    settings = load_settings(settings_file)
+    return settings, read_roster(roster_file, given.item or kept.item) if roster_file else None
 
 
 def remember_inputs(given: Given, store: Store) -> None:
@@ -57,7 +56,7 @@ def settle_pdf(settings: Settings, store: Store, download: Download, remarks: li
     elif settings.hand_marked:
         is_marked, reason = False, "since the settings have hand-marked items"
     else:
-        count = sum(bool(hand_in.read().of_this_lab(REPORTS)) for hand_in in download.hand_ins)
+        count = sum(any(map(lists_a_report, hand_in.entries())) for hand_in in download.hand_ins)
         is_marked = 2 * count > len(download.hand_ins)
         reason = f"since {count} of {len(download.hand_ins)} submissions have one"
     store.state.marks_pdf = is_marked

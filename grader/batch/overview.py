@@ -10,6 +10,7 @@ from typing import NamedTuple
 from grader.feedback.html import environment
 from grader.lab.functions import FUNCTIONS
 from grader.lms.roster import Person
+from grader.marking.late import Shown, lateness_shown
 from grader.marking.open_items import FILES_CHANGED, OpenItem, open_items
 from grader.result import EARNS_POINTS, Result
 from grader.tables import as_csv
@@ -35,6 +36,7 @@ class Row(NamedTuple):
     queue: list[OpenItem]
     people: list[Person]
     stamp: str
+    late: Shown
 
     @property
     def label(self) -> str:
@@ -81,6 +83,7 @@ class Overview:
                 reviews + doubts,
                 people,
                 result.stamp,
+                lateness_shown(result),
             )
         )
 
@@ -93,27 +96,22 @@ class Overview:
         return [(row, item) for row in self.rows for item in row.queue]
 
     def grades_csv(self) -> str:
-        table: list[list[str | float]] = [
-            ["submission", "name", "student", "score", "max_score", "held_back", "status", *COLUMNS]
-        ]
+        header = ["submission", "name", "student", "score", "max_score", "held_back", "status", *COLUMNS]
+        header += ["late_penalty", "late"]
+        table: list[list[str | float]] = []
         for row in self.rows:
             status = "graded" if row.is_final else "review"
-            for name, student in [(person.name, person.identifier) for person in row.people] or [
-                (row.name, "")
-            ]:
-                table.append(
-                    [row.id, name, student, row.score, self.max_score, row.held_back, status, *row.subtotals]
-                )
+            cells: list[str | float] = [row.score, self.max_score, row.held_back, status, *row.subtotals]
+            cells += [row.late.penalty, row.late.reason]
+            owners = [(person.name, person.identifier) for person in row.people] or [(row.name, "")]
+            table += [[row.id, name, student, *cells] for name, student in owners]
         for people, status in ((self.unsure, "not matched"), (self.absent, "no submission")):
-            table += [
-                ["", p.name, p.identifier, "", self.max_score, "", status, *[""] * len(COLUMNS)]
-                for p in people
-            ]
+            table += [["", p.name, p.identifier, "", self.max_score, "", status] for p in people]
         for person in self.zeroed:
             table.append(
                 ["", person.name, person.identifier, 0, self.max_score, 0, "graded", *[0] * len(COLUMNS)]
             )
-        return as_csv(table)
+        return as_csv([header, *(cells + [""] * (len(header) - len(cells)) for cells in table)])
 
     def page(self) -> str:
         scores = [row.score for row in self.rows if row.is_final]

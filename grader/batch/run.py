@@ -13,7 +13,7 @@ from grader.batch.grading import GradingStage
 from grader.batch.inputs import Given, read_inputs, remember_inputs, settle_pdf
 from grader.batch.overview import Overview
 from grader.batch.publishing import publish
-from grader.batch.receiving import receive
+from grader.batch.receiving import receive, remove_unused_files
 from grader.batch.store import Store, claim_folder, locked
 from grader.errors import GraderError
 from grader.installation import require_reference
@@ -45,8 +45,8 @@ def run_batch(
         new = 0
         submissions = (hand_in.read() for hand_in in download.hand_ins)
         for graded, is_new in GradingStage(course).run(submissions, options, regrade):
-            publish(course, graded, overview, is_new)
             store.state.files[graded.result.submission] = graded.digest
+            publish(course, graded, overview, is_new)
             new += is_new
             progress(len(overview.rows), len(download.hand_ins))
 
@@ -57,6 +57,8 @@ def run_batch(
         overview.list_if_any("No longer in the source, and moved to withdrawn/", withdrawn)
         compare(course, overview)
         export(course, overview)
+        if new:
+            remove_unused_files(store)
         return overview
 
 

@@ -22,6 +22,17 @@ class Inputs:
     confine: bool = True
 
 
+@dataclass(frozen=True)
+class KeptUpload:
+    """A file or folder from the top of a download."""
+
+    name: str
+    is_folder: bool
+    order: float = 0
+    listing: str = ""  # the blob that lists its files; none for a plain folder's
+    contents: str = ""  # the same for the same files
+
+
 @dataclass
 class State:
     seed: int
@@ -32,6 +43,7 @@ class State:
     marks_pdf: bool | None = None  # decided on the first run
     kind: Kind = "folder"
     senders: dict[str, Sender] = field(default_factory=dict)
+    uploads: dict[str, list[KeptUpload]] = field(default_factory=dict)  # by submission
     maxima: dict[str, float] = field(default_factory=dict)  # of each check, by the settings
     inputs: Inputs = field(default_factory=Inputs)
     # From format 1, until the folder's next run: the digest that each row of marks.csv was made for,

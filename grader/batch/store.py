@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
+from grader.batch.blobs import LARGE_BYTES, Blobs
 from grader.batch.state import FORMAT, State, migrate_from_format_1
 from grader.errors import GraderError
 from grader.files import PARTIAL_SUFFIX, write_atomically
@@ -33,6 +34,14 @@ def _load(kind: type[T], path: Path) -> T | None:
     except (FileNotFoundError, ValidationError):
         return None
     return loaded
+
+
+def _is_whole_page(path: Path) -> bool:
+    if not path.exists():
+        return False
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - 100, 0))
+        return b"</html>" in file.read()
 
 
 def claim_folder(out: Path) -> None:
@@ -68,6 +77,7 @@ class Store:
         self.ledger_file = self.own / "marks.sqlite"
         self.settings_file = self.own / "settings.toml"
         self.roster_file = self.own / "roster.csv"
+        self.blobs = Blobs(self.own / "blobs")
         self.sheet = out / "marks.csv"
         state = _load(State, self.state_file)
         if state is None and self.state_file.exists():
@@ -107,22 +117,35 @@ class Store:
         write_atomically(self.graded_file(submission), to_json(replace(graded, evidence=None), indent=None))
 
     def keep_files(self, submission: Submission) -> None:
+        """A large file is named by its blobs, which the copy of its upload shares."""
         kept = {field.name: getattr(submission, field.name) for field in fields(submission)}
-        write_atomically(
-            self.own / "files" / submission.id, wire.encode(kept | {"unread": sorted(submission.unread)})
-        )
+        kept["unread"] = sorted(submission.unread)
+        kept["files"] = {
+            path: self.blobs.put(data) if len(data) >= LARGE_BYTES else data
+            for path, data in submission.files.items()
+        }
+        write_atomically(self.own / "files" / submission.id, wire.encode(kept))
 
     def files(self, submission: str) -> Submission | None:
         try:
             kept = wire.decode((self.own / "files" / submission).read_bytes())
+            files = {
+                path: data if isinstance(data, bytes) else self.blobs.get(data)
+                for path, data in kept["files"].items()
+            }
         except FileNotFoundError:
             return None
-        return Submission(**kept | {"unread": set(kept["unread"])})
+        return Submission(**kept | {"files": files, "unread": set(kept["unread"])})
+
+    def blobs_of_files(self) -> Iterator[str]:
+        for file in self.own.glob("files/*"):
+            for data in wire.decode(file.read_bytes())["files"].values():
+                if not isinstance(data, bytes):
+                    yield from data
 
     def published(self, submission: str) -> Result | None:
         report = self.report_file(submission)
-        is_whole = report.exists() and report.stat().st_size
-        return _load(Result, report.with_name("result.json")) if is_whole else None
+        return _load(Result, report.with_name("result.json")) if _is_whole_page(report) else None
 
     def publish(self, result: Result, html: str) -> None:
         """result.json goes first and comes back last, so that it always vouches for the report beside it."""

@@ -1,14 +1,13 @@
 """Gathers one student's entries into a Submission, within limits that hold for archives too."""
 
 import hashlib
-import io
 import re
-import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path, PurePosixPath
 
 from grader.files import decode
+from grader.intake.archives import MAX_ARCHIVE_BYTES, MAX_ARCHIVE_DEPTH, members_of
 from grader.intake.entries import (
     MAX_FILES,
     Entry,
@@ -17,16 +16,17 @@ from grader.intake.entries import (
     file_entry,
     folder_entries,
     is_clutter,
-    zip_entries,
 )
 from grader.intake.kinds import (
     CODE,
+    DATA,
     DOCUMENTS,
     MEGABYTE,
     OTHER_ARCHIVES,
     OTHER_LAB,
     REPORTS,
     for_the_code,
+    is_archive,
     is_in_digest,
     named_in,
     smallest_first,
@@ -34,13 +34,11 @@ from grader.intake.kinds import (
 )
 from grader.intake.submission import Submission
 
-MAX_FILE_BYTES = {".py": 2 * MEGABYTE, ".ipynb": 50 * MEGABYTE, ".zip": 200 * MEGABYTE}
-MAX_READ_BYTES = 300 * MEGABYTE  # in all, of code, zips, and the documents and data that are always read
+MAX_FILE_BYTES = {".py": 2 * MEGABYTE, ".ipynb": 50 * MEGABYTE}
+MAX_READ_BYTES = 300 * MEGABYTE  # in all, of code, archives, and the documents and data always read
 MAX_LONG_TEXT_BYTES = 20 * MEGABYTE  # in all, of the other documents and JSON files
 MAX_REPORT_BYTES = 100 * MEGABYTE
 MAX_ALL_REPORTS_BYTES = 300 * MEGABYTE
-MAX_UNPACKED_BYTES = 1000 * MEGABYTE
-MAX_ZIP_DEPTH = 3
 MAX_PATH_DEPTH = 30
 
 # An Entry stands for a file that is read last, if there is room for it.
@@ -48,7 +46,7 @@ Files = dict[str, bytes | Entry]
 
 
 def read_path(path: Path, leave_out: Path | None = None) -> Submission:
-    """A folder, a zip or a single file."""
+    """A folder, an archive or a single file."""
     name = path.resolve().name
     if path.is_dir() or suffix(name) not in CODE:
         return collect(name if path.is_dir() else path.stem, [folder_entries(path, leave_out)])
@@ -78,7 +76,7 @@ def _with_companions(file: Path) -> Iterator[Entry]:
                 inside = (e for e in folder_entries(sibling) if is_package or suffix(e.path) not in CODE)
                 yield Entry(f"{name}/", 0, bytes, is_hidden=True)
                 yield from (entry.at(f"{name}/{entry.path}") for entry in inside)
-        elif kind not in CODE | {".zip"}:
+        elif kind not in CODE and not is_archive(name):
             is_document = kind in DOCUMENTS | REPORTS and not is_clutter(name)
             if is_document or sibling.name in named:
                 yield file_entry(sibling, name, file.parent.resolve())._replace(is_hidden=is_clutter(name))
@@ -86,11 +84,12 @@ def _with_companions(file: Path) -> Iterator[Entry]:
 
 def collect(submission_id: str, uploads: Iterable[Iterable[Entry]]) -> Submission:
     """Uploads come oldest first, and a newer file replaces an older one of the same path."""
-    collector = _Collector(Submission(submission_id))
     try:
-        for entries in uploads:
-            collector.add_upload(entries)
-        return collector.finish()
+        with ExitStack() as stack:
+            collector = _Collector(Submission(submission_id), stack)
+            for entries in uploads:
+                collector.add_upload(entries)
+            return collector.finish()
     except Refused as reason:
         return Submission(submission_id, refusal=str(reason), remedy=reason.remedy)
     except OSError as error:
@@ -102,17 +101,73 @@ def collect(submission_id: str, uploads: Iterable[Iterable[Entry]]) -> Submissio
         )
 
 
+def last_change(uploads: list[Iterable[Entry]]) -> int:
+    """The index of the last upload that is not just earlier files again, however they are packed."""
+    last = 0
+    try:
+        with ExitStack() as stack:
+            collector = _Collector(Submission(""), stack)
+            for index, entries in enumerate(uploads):
+                before, skipped = collector.contents(), dict(collector.submission.skipped)
+                collector.add_upload(entries)
+                if collector.submission.skipped != skipped or _has_news(before, collector.contents()):
+                    last = index
+    except (Refused, OSError):
+        return len(uploads) - 1
+    return last
+
+
+def _has_news(before: Files, after: Files) -> bool:
+    by_name: dict[str, list[bytes | Entry]] = {}
+    for path, content in before.items():
+        by_name.setdefault(_plain_name(path), []).append(content)
+    for path, content in after.items():
+        earlier = [before[path]] if path in before else by_name.get(_plain_name(path), [])
+        if not any(_is_same(content, other) for other in earlier):
+            return True
+    return False
+
+
+def _is_same(first: bytes | Entry, second: bytes | Entry) -> bool:
+    if isinstance(first, bytes) or isinstance(second, bytes) or first is second:
+        return first == second
+    return first.size == second.size <= MAX_REPORT_BYTES and first.read() == second.read()
+
+
+def lists_a_report(entries: Iterable[Entry], depth: int = 0) -> bool:
+    """By names alone. An archive is opened only if no report lies beside it."""
+    archives = []
+    with suppress(Refused, OSError), ExitStack() as stack:
+        for entry in entries:
+            if entry.is_hidden or entry.is_link or OTHER_LAB.search(entry.path):
+                continue
+            if suffix(entry.path) in REPORTS:
+                return True
+            if is_archive(entry.path) and entry.size <= MAX_ARCHIVE_BYTES and depth < MAX_ARCHIVE_DEPTH:
+                archives.append(entry)
+        if sum(entry.size for entry in archives) <= MAX_READ_BYTES:
+            return any(lists_a_report(members_of(e.path, e.read(), stack) or [], depth + 1) for e in archives)
+    return False
+
+
 class _Collector:
-    def __init__(self, submission: Submission) -> None:
-        self.submission = submission
+    def __init__(self, submission: Submission, stack: ExitStack) -> None:
+        self.submission, self.stack = submission, stack
         self.files: Files = {}
         self.hidden: dict[str, Entry] = {}
         self.count = self.bytes_read = self.report_bytes = self.uploads = 0
         self.damaged = ""  # a zip that could not be opened, unless code came with it or after it
 
+    def contents(self) -> Files:
+        dot_files = {path: entry for path, entry in self.hidden.items() if not path.endswith("/")}
+        return {**dot_files, **self.files}
+
     def add_upload(self, entries: Iterable[Entry]) -> None:
         upload: Files = {}
-        self._add(entries, upload, zip_depth=0)
+        self._add(entries, upload, depth=0)
+        if not any(suffix(path) in CODE | DOCUMENTS | DATA | REPORTS for path in upload):
+            for path in upload.keys() - self.files.keys():
+                self.submission.skipped.setdefault(path, "is of a kind that the grader does not read")
         # `lab6.py` sent alone replaces the `lab6/lab6.py` of an earlier zip, and `lab6 (1).py` does too.
         older: dict[str, list[str]] = {}
         for path in self.files:
@@ -134,7 +189,7 @@ class _Collector:
         if closed and not any(suffix(path) in CODE for path in self.files):
             raise Refused(
                 f"the code seems to be in {closed[0]}, and only .py, .ipynb and .zip are opened",
-                "Unpack or rename it, and grade again.",
+                "So is a tar archive, unless it is damaged. Unpack or rename the file, and grade again.",
             )
         waiting = {path: entry for path, entry in self.files.items() if isinstance(entry, Entry)}
         contents = self._read_what_fits(waiting | self.hidden)
@@ -160,7 +215,7 @@ class _Collector:
                 self.submission.unread_hashes[path] = hashlib.sha256(entries[path].read()).digest()
         return contents
 
-    def _add(self, entries: Iterable[Entry], upload: Files, zip_depth: int) -> None:
+    def _add(self, entries: Iterable[Entry], upload: Files, depth: int) -> None:
         archives = []
         for entry in entries:
             if entry.is_hidden:
@@ -170,9 +225,13 @@ class _Collector:
             path, kind = PurePosixPath(entry.path).as_posix(), suffix(entry.path)
             if kind == ".py":
                 path = path[: -len(kind)] + kind  # Python imports no LAB6.PY
+            if path not in self.files:  # a damaged archive or a link may have been sent again, whole
+                self.submission.skipped.pop(path, None)
             if entry.is_link:
                 self.submission.notes.append(f"{path} is a link or special file, and was not read.")
-            elif kind == ".zip" and not OTHER_LAB.search(path):
+                if kind in CODE | REPORTS | {".md"} or is_archive(path):
+                    self.submission.skipped[path] = "is a link"
+            elif is_archive(path) and not OTHER_LAB.search(path):
                 archives.append(entry)
             elif is_in_digest(path, entry.size):
                 data = self._read(entry)
@@ -184,7 +243,7 @@ class _Collector:
             else:
                 upload[path] = entry
         for entry in archives:
-            self._unpack(entry, upload, zip_depth + 1)
+            self._unpack(entry, upload, depth + 1)
 
     def _add_hidden(self, entry: Entry) -> None:
         is_within_limits = len(self.hidden) < MAX_FILES and entry.path.count("/") < MAX_PATH_DEPTH
@@ -204,7 +263,7 @@ class _Collector:
         return entry.size <= min(MAX_REPORT_BYTES, MAX_ALL_REPORTS_BYTES - self.report_bytes)
 
     def _read(self, entry: Entry) -> bytes:
-        limit = MAX_FILE_BYTES.get(suffix(entry.path))
+        limit = MAX_ARCHIVE_BYTES if is_archive(entry.path) else MAX_FILE_BYTES.get(suffix(entry.path))
         if limit and entry.size > limit:
             raise Refused(f"{entry.path[:100]} is larger than {limit // MEGABYTE} MB")
         self.bytes_read += entry.size
@@ -212,26 +271,21 @@ class _Collector:
             raise Refused(f"its code, documents and data come to more than {MAX_READ_BYTES // MEGABYTE} MB")
         return entry.read()
 
-    def _unpack(self, entry: Entry, upload: Files, zip_depth: int) -> None:
-        if zip_depth > MAX_ZIP_DEPTH:
-            raise Refused(f"it has zips nested more than {MAX_ZIP_DEPTH} deep")
-        data = self._read(entry)
-        # Counted before zipfile makes an object of each. A stored zip inside adds its own, as it should.
-        if data.count(b"PK\x01\x02") > 5 * MAX_FILES:
-            raise Refused(f"it has more than {MAX_FILES:,} files")
-        try:
-            archive = zipfile.ZipFile(io.BytesIO(data))
-        except (zipfile.BadZipFile, ValueError, NotImplementedError):
+    def _unpack(self, entry: Entry, upload: Files, depth: int) -> None:
+        if depth > MAX_ARCHIVE_DEPTH:
+            raise Refused(f"it has zips nested more than {MAX_ARCHIVE_DEPTH} deep")
+        members = members_of(entry.path, self._read(entry), self.stack)
+        if members is not None:
+            folder = entry.path.rpartition("/")[0]
+            placed = [m if _escapes(m.path) or not folder else m.at(f"{folder}/{m.path}") for m in members]
+            self._add(placed, upload, depth)
+        elif suffix(entry.path) == ".zip":
             self.damaged = f"{entry.path[:100]} is not a readable zip file"
             self.submission.notes.append(f"{self.damaged}.")
             self.submission.damaged_zips.append(entry.path)
-            return
-        members = list(zip_entries(archive, with_hidden=True))
-        if sum(member.size for member in members if not member.is_hidden) > MAX_UNPACKED_BYTES:
-            raise Refused(f"{entry.path[:100]} unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE} MB")
-        folder = entry.path.rpartition("/")[0]
-        placed = [m if _escapes(m.path) or not folder else m.at(f"{folder}/{m.path}") for m in members]
-        self._add(placed, upload, zip_depth)
+            self.submission.skipped[entry.path] = "is not a readable zip file"
+        else:
+            upload[entry.path] = entry  # like an archive of any other kind that stays closed
 
 
 def _is_code_as_text(path: str) -> bool:

@@ -95,12 +95,18 @@ def zip_entries(archive: zipfile.ZipFile, with_hidden: bool = False) -> Iterator
         if not member.flag_bits & UTF8_NAME_FLAG:
             with suppress(UnicodeError):  # an LMS writes UTF-8 without saying so
                 name = name.encode("cp437").decode()
-        name = re.sub(r"^(\./)+", "", clean_name(name).replace("\\", "/"))
-        is_hidden = (name.endswith("/") and not is_clutter(name)) or _is_dot_file(name)
-        is_work = name and not name.endswith("/") and not is_clutter(name)
-        if is_work or (is_hidden and with_hidden):
-            is_link = stat.S_ISLNK(member.external_attr >> 16)
-            yield Entry(name, member.file_size, partial(_read_member, archive, member), is_link, is_hidden)
+        is_link = stat.S_ISLNK(member.external_attr >> 16)
+        entry = member_entry(name, member.file_size, partial(_read_member, archive, member), is_link)
+        if entry and (with_hidden or not entry.is_hidden):
+            yield entry
+
+
+def member_entry(name: str, size: int, read: Callable[[], bytes], is_link: bool) -> Entry | None:
+    """For a member of an archive. None if it is clutter."""
+    name = re.sub(r"^(\./)+", "", clean_name(name).replace("\\", "/"))
+    is_hidden = (name.endswith("/") and not is_clutter(name)) or _is_dot_file(name)
+    is_work = name and not name.endswith("/") and not is_clutter(name)
+    return Entry(name, size, read, is_link, is_hidden) if is_work or is_hidden else None
 
 
 def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:

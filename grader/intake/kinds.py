@@ -21,7 +21,10 @@ DOCUMENTS = {
 }
 DATA = {".npz", ".npy", ".csv", ".json", ".toml", ".yaml", ".yml"}
 REPORTS = {".pdf", ".docx", ".doc", ".odt", ".rtf", ".pages"}
-OTHER_ARCHIVES = {".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz"}
+OTHER_ARCHIVES = {".rar", ".7z", ".zst", ".tar", ".gz", ".tgz", ".bz2", ".tbz2", ".xz", ".txz"}
+ARCHIVE_ENDING = re.compile(r"\.(zip|tar|tgz|tbz2|txz|tar[^./]*\.(gz|bz2|xz))$", re.IGNORECASE)
+LINKS = {".url", ".webloc", ".gdoc"}
+WEB_PAGES = {".html", ".htm"}
 OTHER_LAB = re.compile(r"(^|/)lab[ _-]?(?!0?6\b)\d+/", re.IGNORECASE)
 
 MEGABYTE = 1 << 20
@@ -31,6 +34,11 @@ MAX_UNNAMED_BYTES = 2 * MEGABYTE
 
 def suffix(path: str) -> str:
     return PurePosixPath(path).suffix.lower()
+
+
+def is_archive(path: str) -> bool:
+    """One of the kinds that are opened. A browser may have made `lab6.tar (1).gz` of its name."""
+    return bool(ARCHIVE_ENDING.search(path))
 
 
 def is_in_digest(path: str, size: int) -> bool:

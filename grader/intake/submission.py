@@ -42,6 +42,7 @@ class Submission:
     unread: set[str] = field(default_factory=set)  # files that have content, but were too large or unreadable
     unread_hashes: dict[str, bytes] = field(default_factory=dict)  # of reports for which there was no room
     damaged_zips: list[str] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)  # by path, why it was passed over: "is a link"
 
     @cached_property
     def digest(self) -> str:
@@ -64,7 +65,7 @@ class Submission:
             if not is_in_digest(path, len(data)) and suffix(path) not in REPORTS
         }
         contents |= {path: _hash(data) for path, data in self.hidden.items()}
-        parts = [self.digest, contents, sorted(self.unread), self.chosen_file]
+        parts = [self.digest, contents, sorted(self.unread), self.skipped, self.chosen_file]
         return _hash(json.dumps(parts, sort_keys=True).encode())
 
     def text(self, path: str) -> str:
@@ -96,19 +97,21 @@ class Submission:
         except (SyntaxError, ValueError, LookupError):  # Python would refuse it, perhaps for one comment
             return self.text(path)
 
+    @property
+    def damaged_notebooks(self) -> list[str]:
+        return [path for path, cells in self._notebooks.items() if cells is None]
+
     @cached_property
     def unopened(self) -> list[str]:
         """Files that may hold code, which the grader could not get at."""
-        damaged = [path for path, cells in self._notebooks.items() if cells is None]
         closed = [path for path in self.files if suffix(path) in OTHER_ARCHIVES]
         misnamed = [
             path
             for path in self.files
             if re.search(r"\.(py|ipynb)\.\w+$", path, re.IGNORECASE) and path not in self.sources
         ]
-        return [
-            path for path in damaged + closed + misnamed + self.damaged_zips if not OTHER_LAB.search(path)
-        ]
+        paths = self.damaged_notebooks + closed + misnamed + self.damaged_zips
+        return [path for path in paths if not OTHER_LAB.search(path)]
 
     @cached_property
     def withheld(self) -> set[str]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from watchfiles import watch
 
 from grader.intake.entries import is_clutter
+from grader.intake.kinds import is_archive
 from grader.intake.submission import CODE, DATA, DOCUMENTS, REPORTS, suffix
 
 
@@ -16,7 +17,7 @@ def saves(path: Path, out: Path) -> Iterator[None]:
     def matters(_: object, name: str) -> bool:
         file = Path(name)
         is_output = file.parent == out.resolve() and file.name == "result.json"
-        is_read = suffix(name) in CODE | DOCUMENTS | DATA | REPORTS | {".zip"}
+        is_read = suffix(name) in CODE | DOCUMENTS | DATA | REPORTS or is_archive(name)
         return is_read and not is_output and not is_clutter(file.relative_to(folder).as_posix())
 
     changes = watch(

@@ -6,6 +6,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from ftfy import fix_encoding
+
 from grader.errors import GraderError
 from grader.lms.downloads import Kind
 from grader.lms.times import parse_time
@@ -16,7 +18,9 @@ IDENTIFIER_COLUMNS = [
     "Username",
     "OrgDefinedId",
     "SIS Login ID",
+    "login_id",
     "SIS User ID",
+    "user_id",
     "ID number",
     "GitHub username",
 ]
@@ -51,7 +55,7 @@ class Roster(NamedTuple):
 
 def read_roster(path: Path, item: str | None) -> Roster:
     table = read_table(path, _is_header, "the columns of a Brightspace, Canvas or Moodle grade export")
-    is_canvas = table.column("Student") is not None and table.column("ID") is not None
+    is_canvas = _is_canvas([fold(heading) for heading in table.header])
     has_username = table.column("OrgDefinedId", "Username") is not None
     is_brightspace = has_username and table.column("Identifier") is None
     kind: Kind = "Canvas" if is_canvas else "Brightspace" if is_brightspace else "Moodle"
@@ -62,19 +66,31 @@ def read_roster(path: Path, item: str | None) -> Roster:
     if not people:
         raise GraderError(f"{path} lists no students.")
     if kind == "Moodle":
-        return Roster(kind, table, people, *_moodle_item(path, table, people))
+        roster = Roster(kind, table, people, *_moodle_item(path, table, people))
+        # The team's column lies between the status and the grade. Students write in some of the others.
+        between = table.header[2 : table.header.index(roster.item)]
+        headings = [heading for heading in between if fold(heading) == "group"]
+        if not headings and table.column("Identifier") is None:
+            headings = between
+        for person in people:
+            person.groups = {h: person.groups[h] for h in headings if h in person.groups}
+        return roster
     return Roster(kind, table, people, *_grade_item(path, kind, table, item))
 
 
+def _is_canvas(headings: list[str]) -> bool:
+    """Its gradebook, with names whole or split, or the export of a group set."""
+    forms = [{"student", "id"}, {"lastname", "firstname", "id", "section"}, {"canvasuserid", "groupname"}]
+    return any(form <= set(headings) for form in forms)
+
+
 def _is_header(row: list[str], below: list[str]) -> bool:
-    if {"orgdefinedid", "username", "identifier"} & set(row) or {"student", "id"} <= set(row):
+    if {"orgdefinedid", "username", "identifier"} & set(row) or _is_canvas(row):
         return True
     return len(below) > 3 and all(row[:4]) and bool(PARTICIPANT.fullmatch(below[0]))
 
 
 def _person(kind: Kind, table: Table, row: list[str], place: str) -> Person | None:
-    from ftfy import fix_encoding
-
     def cell(*names: str) -> str:
         column = table.column(*names)
         return "" if column is None else row[column]
@@ -83,7 +99,7 @@ def _person(kind: Kind, table: Table, row: list[str], place: str) -> Person | No
     identifiers += [cell("Email", "Email address").partition("@")[0]]
     name, user, submitted = f"{cell('First Name')} {cell('Last Name')}".strip(), "", None
     if kind == "Canvas":
-        name, user = cell("Student"), cell("ID")
+        name, user = _canvas_name(table, row), cell("ID", "canvas_user_id")
         if not user:  # Points Possible, and the posting policy
             return None
         if not user.isdecimal():
@@ -107,9 +123,18 @@ def _person(kind: Kind, table: Table, row: list[str], place: str) -> Person | No
     )
 
 
+def _canvas_name(table: Table, row: list[str]) -> str:
+    whole = table.column("Student", "name")
+    parts = [whole] if whole is not None else [table.column("LastName"), table.column("FirstName")]
+    return ", ".join(row[column] for column in parts if column is not None and row[column])
+
+
 def _may_be_group(heading: str) -> bool:
     """Brightspace heads a column of groups with whatever the instructor called the category."""
-    return not re.search(r"(?i)name|email|id$|grade|indicator|section", heading)
+    is_something_else = re.search(
+        r"(?i)name|^student$|email|id$|grade|indicator|section|score|\(\d+\)$", heading
+    )
+    return fold(heading) in ("groupname", "teamname") or not is_something_else
 
 
 def _grade_item(path: Path, kind: Kind, table: Table, wanted: str | None) -> tuple[str, bool, float | None]:
@@ -128,7 +153,8 @@ def _grade_item(path: Path, kind: Kind, table: Table, wanted: str | None) -> tup
     else:
         found = [index for index, name in items.items() if THIS_LAB.match(name)]
     if not items:
-        return (wanted or "Lab 6") + " Points Grade" * (kind == "Brightspace"), True, None
+        name = wanted or "Lab 6"
+        return f"{name} Points Grade" if kind == "Brightspace" else name, True, None
     if len(found) != 1:
         names = ", ".join(items[index] for index in found or items)
         raise GraderError(f"{path}: say which grade item is this lab's with --item. It has: {names}.")

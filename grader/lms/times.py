@@ -4,8 +4,30 @@ import re
 import unicodedata
 from datetime import datetime
 from functools import cache
+from itertools import product
+from typing import Literal
 
-LOCALES = ["en", "fr", "es", "pt", "de", "nl", "sv", "da", "nb", "it", "tr", "cy"]
+LOCALES = [
+    "en",
+    "fr",
+    "es",
+    "pt",
+    "de",
+    "nl",
+    "sv",
+    "da",
+    "nb",
+    "it",
+    "tr",
+    "cy",
+    "pl",
+    "ru",
+    "fi",
+    "cs",
+    "uk",
+]
+WIDTHS: list[Literal["wide", "abbreviated"]] = ["wide", "abbreviated"]
+CONTEXTS: list[Literal["format", "stand-alone"]] = ["format", "stand-alone"]
 # The last two digits are the minutes: `112 PM` is 1:12 PM.
 TIME = re.compile(r"(?<![\d.-])(\d{1,2}?)(?:[:_.]| ?h ?)?(\d\d)\s*(?:([ap])\.? ?m\.?)?$", re.IGNORECASE)
 YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
@@ -41,9 +63,9 @@ def parse_time(text: str) -> datetime | None:
 def _month(word: str) -> int | None:
     from babel.dates import get_month_names
 
-    for locale in LOCALES:
-        for width in ("wide", "abbreviated"):
-            for number, name in get_month_names(width, locale=locale).items():
-                if name.lower().rstrip(".") == word:
-                    return int(number)
+    # Some languages inflect the month within a date, and Moodle writes it either way.
+    for locale, width, context in product(LOCALES, WIDTHS, CONTEXTS):
+        for number, name in get_month_names(width, context, locale).items():
+            if name.lower().rstrip(".") == word:
+                return int(number)
     return None

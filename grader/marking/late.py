@@ -1,25 +1,53 @@
-"""The late penalty, which is off unless the settings give a due date and a rate."""
+"""Lateness, which costs nothing unless the settings give a due date and a rate."""
 
 import math
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from grader.errors import GraderError
 from grader.lms.downloads import Kind, Sender
 from grader.lms.matching import Matcher, identifier_key
 from grader.lms.roster import Person
-from grader.result import Adjustment, CheckResult
+from grader.result import Adjustment, CheckResult, Result
 from grader.settings import Late
+
+LATE_CHECK = "submission.late"
+LATE = "Late "  # how every sentence about lateness begins
+
+
+class Shown(NamedTuple):
+    """What goes beside a score."""
+
+    reason: str = ""
+    penalty: float = 0
+
+
+def lateness_shown(result: Result) -> Shown:
+    for adjustment in result.adjustments:
+        if adjustment.reason.startswith(LATE):
+            return Shown(adjustment.reason, -adjustment.points)
+    if any(check.id == LATE_CHECK and check.is_open for check in result.checks):
+        return Shown("May be late; a person sets the penalty")
+    return next((Shown(note) for note in result.notes[:1] if note.startswith(LATE)), Shown())
+
+
+def upload_time(sender: Sender, people: list[Person]) -> datetime | None:
+    """Moodle's worksheet has the time of the last upload, so one from before the files changed is no use."""
+    listed = max((person.submitted for person in people if person.submitted), default=None)
+    if listed and sender.replaced_time and listed <= sender.replaced_time:
+        listed = None
+    return min(filter(None, [sender.time, listed]), default=None)
 
 
 class LatePolicy:
     def __init__(
         self, late: Late, max_score: float, kind: Kind, senders: list[Sender], matcher: Matcher | None
     ) -> None:
-        self.late, self.max_score, self.kind = late, max_score, kind
+        self.late, self.max_score, self.kind, self.matcher = late, max_score, kind, matcher
         self.extensions = {identifier_key(who): due for who, due in late.extensions.items()}
         if late.percent_per_day and kind == "folder":
             raise GraderError("The settings have a late penalty, but a plain folder has no upload times.")
-        known = {key for sender in senders for key in _names(sender, [])}
+        known = {key for sender in senders for key in self._names(sender, [])}
         for who in late.extensions:
             if identifier_key(who) not in known and not (matcher and matcher.identified(who)):
                 raise GraderError(
@@ -27,37 +55,41 @@ class LatePolicy:
                 )
 
     def assess(self, sender: Sender, people: list[Person]) -> Adjustment | CheckResult | None:
-        """A penalty; or a check in review, where the work may be late but its time is not known."""
-        if (
-            not self.late.due
-            or not self.late.percent_per_day
-            or (self.kind == "Canvas" and not sender.marked_late)
-        ):
+        """A penalty, which may be 0; or a check in review, where one may be due but the time is not known."""
+        if self.kind == "Canvas" and not sender.marked_late:
             return None
-        due = max(
-            (self.extensions[key] for key in _names(sender, people) if key in self.extensions),
-            default=self.late.due,
-        )
-        time = sender.time or next((person.submitted for person in people), None)
-        if not time:
-            reason = (
-                "Canvas marks this as late but gives no time."
-                if sender.marked_late
-                else "The upload time is not known."
-            )
-            message = f"{reason} A person sets the penalty, which may be 0."
-            return CheckResult("submission.late", "submission", "Handed in on time", "review", 0, message)
+        time = upload_time(sender, people)
+        if not time and self.late.percent_per_day:
+            return _unknown_time(sender)
+        if not time or not self.late.due:
+            return Adjustment(f"{LATE}according to Canvas", 0) if sender.marked_late else None
+        extensions = [self.extensions[key] for key in self._names(sender, people) if key in self.extensions]
+        due = max(extensions, default=self.late.due)
         days = math.ceil((time - due) / timedelta(days=1))
         if days <= 0:
             return None
         percent = min(days * self.late.percent_per_day, self.late.max_percent)
-        reason = f"Late by {days} day{'s' * (days > 1)} (due {_show(due)}, uploaded {_show(time)})"
+        how_long = "1 day" if days == 1 else f"{days} days"
+        reason = f"{LATE}by {how_long} (due {_show(due)}, uploaded {_show(time)})"
         return Adjustment(reason, -percent / 100 * self.max_score)
 
+    def _names(self, sender: Sender, people: list[Person]) -> set[str]:
+        names = [sender.id, *(name for person in people for name in [person.user, *person.identifiers])]
+        # The download's number may be a group's, and somebody else's on the roster.
+        if not (self.matcher and self.matcher.identified(sender.user)):
+            names.append(sender.user)
+        return set(map(identifier_key, names)) - {""}
 
-def _names(sender: Sender, people: list[Person]) -> set[str]:
-    names = [sender.id, sender.user, *(name for person in people for name in person.identifiers)]
-    return set(map(identifier_key, names)) - {""}
+
+def _unknown_time(sender: Sender) -> CheckResult:
+    if sender.marked_late:
+        reason = "Canvas marks this as late but gives no time."
+    elif sender.replaced_time:
+        reason = "The files have changed since the worksheet was exported, so the upload time is not known."
+    else:
+        reason = "The upload time is not known."
+    message = f"{reason} A person sets the penalty, which may be 0."
+    return CheckResult(LATE_CHECK, "submission", "Handed in on time", "review", 0, message)
 
 
 def _show(moment: datetime) -> str:
