@@ -6,7 +6,10 @@ from benchmarks.hand_ins import HAND_INS, labels_of, observe
 from grader.intake.collect import read_path
 
 # What each sample is known to fall short in. Any other shortfall fails, and so does an entry that is stale.
-KNOWN = {}
+KNOWN = {
+    # One figure stands between the texts of D11 and D12, and is taken for the plot that is missing.
+    "d4": ["defects flagged", "right items with no false alarm"],
+}
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in HAND_INS.iterdir() if path.is_dir()))

@@ -7,13 +7,11 @@ from grader.documents.blocks import Block
 from grader.lab.report.deliverables import plain
 from grader.lab.report.numbers import is_tabular
 
-CAPTION = re.compile(
-    r"(fig|tab)(?:ure|le|\.)? ?(\d+(?:\.\d+)?|[ivx]+\b)[a-f]?(?: ?[.:|(—-]| ?$| (?=[A-Z]))", re.I
-)
+KIND = r"(?i:(fig(?:ure|\.)?|picture|plot|image|tab(?:le|\.)?)s?\.?)\s?"
+NUMBER = r"\d+(?:\.\d+)?|[IVX]+\b|\b[A-H]\b"
+CAPTION = re.compile(rf"{KIND}({NUMBER})[a-f]?(?: ?[.:|(—-]| ?$| (?=[A-Z]))")
 SENTENCE = re.compile(r"\S+ ?\S+ (?:\(\w+\) )?[a-z]+s\b")  # "Figure 2 shows"
-REFERENCE = re.compile(
-    r"\b(fig|tab)(?:ure|le|\.)?s?\.? ?((?:(?:\d+(?:\.\d+)?|[ivx]+\b)[a-f]?(?:, | and |-| to )?)+)"
-)
+REFERENCE = re.compile(rf"\b{KIND}((?:(?:{NUMBER})[a-f]?(?:, | and |[-–]| to )?)+)")
 MAX_SUBCAPTION = 130
 
 
@@ -32,7 +30,7 @@ def floats_in(blocks: list[Block]) -> list[Float]:
     taken = set(captions)
     found = []
     for position, match in captions.items():
-        name = (match[1].lower(), match[2].lower())
+        name = (_kind(match[1]), match[2])
         above, below = (_body(blocks, position, step, taken, name[0] == "fig") for step in (-1, 1))
         body = above or below
         if above and below and name[0] == "tab":
@@ -44,11 +42,16 @@ def floats_in(blocks: list[Block]) -> list[Float]:
 
 def referred_to(block: Block) -> set[tuple[str, str]]:
     names = set()
-    for kind, listed in REFERENCE.findall(plain(block.text)):
-        names |= {(kind, number) for number in re.findall(r"\d+(?:\.\d+)?|\b[ivx]+\b", listed)}
-        for first, last in re.findall(r"\b(\d\d?)(?:-| to )(\d\d?)\b", listed):
+    for word, listed in REFERENCE.findall(block.text[:3000]):
+        kind = _kind(word)
+        names |= {(kind, number) for number in re.findall(NUMBER, listed)}
+        for first, last in re.findall(r"\b(\d\d?)(?:[-–]| to )(\d\d?)\b", listed):
             names |= {(kind, str(number)) for number in range(int(first), int(last))}
     return names
+
+
+def _kind(word: str) -> str:
+    return "tab" if word.lower().startswith("tab") else "fig"
 
 
 def _caption(block: Block) -> re.Match[str] | None:

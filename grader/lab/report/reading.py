@@ -6,7 +6,8 @@ from grader.documents.blocks import Block, Document
 from grader.documents.pdf import pdf_blocks
 from grader.intake.collect import MAX_REPORT_BYTES
 from grader.intake.submission import REPORTS, Submission, suffix
-from grader.lab.report.deliverables import SPECIFIED_IN
+from grader.lab.functions import FUNCTIONS
+from grader.lab.report.deliverables import SPECIFIED_IN, plain
 from grader.lab.report.locate import Located, locate
 from grader.sandbox.launcher import Client
 from grader.sandbox.pdf import Embedded, UnreadablePdf, read_pages
@@ -27,9 +28,11 @@ class Report(NamedTuple):
 
     @property
     def specifications(self) -> Document:
-        if not all(self.located[name] for name in SPECIFIED_IN):
-            return Document(self.file, self.blocks)
+        """D3 and D10, or the whole report if a function's name is not in them."""
         by_line = {block.line: block for name in SPECIFIED_IN for block in self.located[name]}
+        text = " ".join(plain(block.text) for block in by_line.values()).replace(" ", "_")
+        if not all(function in text for function in FUNCTIONS):
+            return Document(self.file, self.blocks)
         return Document(self.file, [by_line[line] for line in sorted(by_line)])
 
 

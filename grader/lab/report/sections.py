@@ -1,9 +1,10 @@
 """Gives each block of a report's running text an owner: by its label, or else by what it says."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
-from grader.documents.blocks import Block
+from grader.documents.blocks import Block, Kind
 from grader.lab.report.deliverables import CUES, SPECIFIED_IN, WITH_PLOT, likeness, siblings_of
 from grader.lab.report.labels import opened_by
 
@@ -80,22 +81,37 @@ def _fit(block: Block, owner: str) -> float:
     return likeness(block.text, owner) + (1.0 if owner in WITH_PLOT else may_be_picture.get(owner, -4.0))
 
 
-def _cost_of_move(source: str, target: str, block: Block, before: Block | None) -> float:
+class Gap(NamedTuple):
+    """What stands on either side of a place where the owner may change."""
+
+    after_heading: bool
+    before: Kind
+    runs_on: bool
+
+
+@cache
+def _costs_of_moves(gap: Gap) -> dict[str, dict[str, float]]:
+    """By the target, and then by the source."""
+    return {target: {source: _cost_of_move(source, target, gap) for source in ORDER} for target in ORDER}
+
+
+def _cost_of_move(source: str, target: str, gap: Gap) -> float:
     if source == target:
         return 0.0
-    follows_heading = before is not None and before.kind == "heading"
-    if before and source == SPECIFICATIONS and _runs_on(before, block):
+    if source == SPECIFICATIONS and gap.runs_on:
         cost = MOVE_IN_MID_SENTENCE
-    elif block.kind == "heading" or (source, target) == (NOTHING, "D1"):
+    elif gap.before == "heading" or (source, target) == (NOTHING, "D1"):
         cost = MOVE_AT_HEADING
     elif target in siblings_of(source):
-        cost = MOVE_TO_SIBLING + (1.0 if follows_heading else 0.0)
-    elif block.kind == "figure" and not follows_heading:
+        cost = MOVE_TO_SIBLING + (1.0 if gap.after_heading else 0.0)
+    elif gap.before == "figure" and not gap.after_heading:
         cost = MOVE_AT_FIGURE
     else:
         cost = MOVE_ELSEWHERE
     steps = ORDER.index(target) - ORDER.index(source)
-    return cost if steps == 1 else cost + (GO_BACK if steps < 0 else SKIP_AHEAD)
+    if steps == 1:
+        return cost
+    return cost + (GO_BACK if steps < 0 else SKIP_AHEAD)
 
 
 def _runs_on(before: Block, block: Block) -> bool:
@@ -109,20 +125,20 @@ def _best_owners(blocks: list[Block], choices: list[Choice]) -> list[str]:
     """The owners that fit the blocks best with the fewest moves, by Viterbi's algorithm."""
     totals = {NOTHING: 0.0}
     sources: list[dict[str, str]] = []
-    before = None
+    before = Block(0, "", "paragraph")
     for block, (labelled, others) in zip(blocks, choices, strict=True):
-        new_totals, came_from = {}, {}
+        costs = _costs_of_moves(Gap(before.kind == "heading", block.kind, _runs_on(before, block)))
         best = max(totals.values())
-        hopeful = {owner: total for owner, total in totals.items() if total > best - 2 * MOVE_ELSEWHERE}
+        hopeful = [(owner, total) for owner, total in totals.items() if total > best - 2 * MOVE_ELSEWHERE]
+        totals, came_from = {}, {}
         for target in labelled + others:
-            arrivals = {s: t - _cost_of_move(s, target, block, before) for s, t in hopeful.items()}
-            came_from[target] = max(arrivals, key=arrivals.__getitem__)
-            fit = _fit(block, target) if len(labelled + others) > 1 else 0.0
-            new_totals[target] = (
-                arrivals[came_from[target]] + fit + (LABELLED_BONUS if target in labelled else 0)
-            )
-        totals, before = new_totals, block
+            cost = costs[target]
+            total, came_from[target] = max([(total - cost[source], source) for source, total in hopeful])
+            if len(labelled) + len(others) > 1:
+                total += _fit(block, target)
+            totals[target] = total + (LABELLED_BONUS if target in labelled else 0)
         sources.append(came_from)
+        before = block
     owners = [max(totals, key=totals.__getitem__)]
     for came_from in reversed(sources):
         owners.append(came_from[owners[-1]])
