@@ -35,7 +35,8 @@ def copy_hand_ins(folder):
 
 def variables(**changes):
     """The environment of a user, who has no checkout on Python's path."""
-    return {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | changes
+    kept = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONUTF8")}
+    return kept | changes
 
 
 def run(*command, check=True, env=None, **options):

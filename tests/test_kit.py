@@ -96,7 +96,13 @@ def wine_user_site(wine):
     return install_on_windows(wine, "--user")
 
 
-@pytest.fixture(params=["native", "wine_venv", "wine_user_site"])
+@pytest.fixture(
+    params=[
+        "native",
+        pytest.param("wine_venv", marks=pytest.mark.wine),
+        pytest.param("wine_user_site", marks=pytest.mark.wine),
+    ]
+)
 def computer(request):
     return request.getfixturevalue(request.param)
 
@@ -141,6 +147,15 @@ def test_watch_checks_again_when_a_file_is_saved(computer, tmp_path):
         finally:
             deadline.cancel()
             process.kill()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there is a user's site laid out like a venv")
+def test_confined_code_finds_packages_in_the_users_site(native, tmp_path):
+    user_base = str(native.python[0].parents[1])
+    computer = Computer([Path(sys.executable).resolve()], variables(PYTHONUSERBASE=user_base), tmp_path)
+    body = f"import scipy.special; assert scipy.__file__.startswith({user_base!r})"
+    write_files(tmp_path, {"lab6.py": with_prelude("mdl", body), "specs.md": SPECS})
+    assert computer.check(tmp_path)["score"] == 100
 
 
 def test_a_new_release_replaces_the_old_one_and_brings_no_instructors_packages(kit, tmp_path):

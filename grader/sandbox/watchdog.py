@@ -97,7 +97,7 @@ def _is_asleep(process: psutil.Process, cpu_seconds_since_last_poll: float) -> b
     if SYSTEM_TELLS_SLEEP:
         return process.status() not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
     # Not zero: a loop that sleeps takes a little at each turn, and under Rosetta psutil counts a fortieth.
-    return cpu_seconds_since_last_poll < POLL_SECONDS / 10
+    return cpu_seconds_since_last_poll < POLL_SECONDS / 30
 
 
 def _written_bytes(process: psutil.Process) -> int:
