@@ -13,24 +13,19 @@ from grader.batch.overview import Overview, Similar
 from grader.batch.stamps import stamp
 from grader.batch.store import Store
 from grader.copies.given import given_prints
-from grader.copies.pairs import Comparison, Overlap, Pair, find_pairs
+from grader.copies.pairs import Comparison, Pair, find_pairs
 from grader.copies.work import Kind, Prints, Work
 from grader.files import write_atomically
 from grader.installation import source_digest
 from grader.lab.functions import FUNCTIONS
 from grader.lab.graded import Graded
+from grader.lms.matching import Match
 from grader.result import to_json
 from grader.tables import as_csv, for_excel
 
 T = TypeVar("T")
 SHEET = "similar.csv"
-TITLES = {
-    Kind.SCRIPT: "Experiment code",
-    Kind.COMMENTS: "Comments and strings",
-    Kind.PROSE: "Prose",
-    Kind.PICTURE: "Pictures",
-    Kind.FILE: "Reports that could not be read",
-}
+TITLES = {Kind.SCRIPT: "experiment code", Kind.COMMENTS: "comments and strings", Kind.PROSE: "prose"}
 
 
 @dataclass
@@ -60,7 +55,7 @@ def compare(course: Course, overview: Overview) -> None:
         compared = Compared(current, find_pairs(_prints(store, submissions), given_prints(FUNCTIONS)))
         write_atomically(_comparison_file(store), to_json(compared, indent=None))
     rows = {row.id: row for row in overview.rows}
-    pairs = _worth_listing(course, compared.comparison.pairs)
+    pairs = worth_listing(compared.comparison.pairs, course.matches)
     overview.similar = [Similar(rows[pair.first], rows[pair.second], evidence(pair)) for pair in pairs]
     table = [[first.id, second.id, reason] for first, second, reason in overview.similar]
     write_atomically(store.out / SHEET, for_excel(as_csv([["first", "second", "evidence"], *table])))
@@ -74,24 +69,22 @@ def last_comparison(course: Course) -> Comparison | None:
     compared = _read(TypeAdapter(Compared), _comparison_file(course.store))
     if not compared:
         return None
-    return compared.comparison._replace(pairs=_worth_listing(course, compared.comparison.pairs))
+    return compared.comparison._replace(pairs=worth_listing(compared.comparison.pairs, course.matches))
 
 
 def evidence(pair: Pair) -> str:
-    return " ".join(map(_sentence, pair.overlaps))
+    overlaps = {overlap.kind: overlap for overlap in pair.overlaps}
+    shares = [f"{title} {overlaps[kind].share:.0%}" for kind, title in TITLES.items() if kind in overlaps]
+    sentences = [f"Rare passages in common: {', '.join(shares)}."] if shares else []
+    if Kind.PICTURE in overlaps:
+        sentences.append(f"Identical pictures, other than plots: {overlaps[Kind.PICTURE].count_in_common}.")
+    if Kind.FILE in overlaps:
+        sentences.append("The reports are the same file, byte for byte.")
+    return " ".join(sentences)
 
 
-def _sentence(overlap: Overlap) -> str:
-    if overlap.kind == Kind.PICTURE:
-        return f"Identical pictures where no plot is asked for: {overlap.count_in_common}."
-    if overlap.kind == Kind.FILE:
-        return "The reports are the same file, byte for byte."
-    return f"{TITLES[overlap.kind]}: {overlap.share:.0%} of what is rare in one is in the other."
-
-
-def _worth_listing(course: Course, pairs: list[Pair]) -> list[Pair]:
+def worth_listing(pairs: list[Pair], matches: dict[str, Match]) -> list[Pair]:
     """Not those of which one is withdrawn, and not two submissions of one student or group."""
-    matches = course.matches
     present = [pair for pair in pairs if pair.first in matches and pair.second in matches]
     return [
         pair for pair in present if set(matches[pair.first].people).isdisjoint(matches[pair.second].people)

@@ -21,10 +21,11 @@ class Bar(NamedTuple):
     share: float  # of the weight of all rare fingerprints, in the submission that has less
 
 
+# Each share lies between those of the most alike independent samples and of disguised copies.
 BARS = {
-    Kind.SCRIPT: Bar(25, 0.5),
-    Kind.COMMENTS: Bar(15, 0.5),
-    Kind.PROSE: Bar(30, 0.35),
+    Kind.SCRIPT: Bar(25, 0.6),
+    Kind.COMMENTS: Bar(15, 0.6),
+    Kind.PROSE: Bar(30, 0.45),
     Kind.PICTURE: Bar(1, 0),
     Kind.FILE: Bar(1, 0),
 }

@@ -15,7 +15,7 @@ class Excerpt(NamedTuple):
     page: int  # 0 outside a PDF
     line: int
     before: str
-    matching: str
+    matching: list[str]  # in pieces, where something that is not compared lies between
     after: str
 
 
@@ -77,4 +77,12 @@ def _excerpt(stream: Stream, word: int, length: int) -> Excerpt:
     start, end = stream.spans[word][0], stream.spans[word + length - 1][1]
     before = content[max(start - MAX_CONTEXT, 0) : start].rpartition("\n")[2]
     after = content[end : end + MAX_CONTEXT].partition("\n")[0]
-    return Excerpt(file, page, content.count("\n", 0, start) + 1, before, content[start:end], after)
+    pieces: list[str] = []
+    previous_end = -1
+    for part_start, part_end in stream.parts:
+        if part_start < end and part_end > start:
+            if part_start != previous_end:
+                pieces.append("")
+            pieces[-1] += content[max(part_start, start) : min(part_end, end)]
+            previous_end = part_end
+    return Excerpt(file, page, content.count("\n", 0, start) + 1, before, pieces, after)

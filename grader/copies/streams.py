@@ -6,7 +6,6 @@ Patterns do this, and not Python's tokenizer, so that code with a syntax error i
 import builtins
 import keyword
 import re
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from grader.copies.work import Kind, Text, Work
@@ -28,12 +27,14 @@ PROSE_WORD = re.compile(r"[^\W\d_]{2,}")
 BLANK = "\x00"
 FIXED_NAMES = frozenset(keyword.kwlist) | {name for name in vars(builtins) if not name.startswith("_")}
 NAME_MEMORY = 12  # words
+Span = tuple[int, int]  # a start and an end in a text
 
 
 class Stream(NamedTuple):
     text: Text
     words: list[str]
-    spans: list[tuple[int, int]]  # of each word in the text
+    spans: list[Span]  # of each word
+    parts: list[Span]  # those of the text that were read
 
 
 class Statement(NamedTuple):
@@ -104,18 +105,17 @@ def _with_helpers(required: list[str], sources: list[Source]) -> set[str]:
     return found
 
 
-def _comments_and_strings(content: str, spans: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
-    for start, end in spans:
-        for match in COMMENT_OR_STRING.finditer(content, start, end):
-            yield match.span()
+def _comments_and_strings(content: str, spans: list[Span]) -> list[Span]:
+    return [match.span() for start, end in spans for match in COMMENT_OR_STRING.finditer(content, start, end)]
 
 
-def _prose_stream(text: Text, spans: Iterable[tuple[int, int]]) -> Stream:
+def _prose_stream(text: Text, spans: list[Span]) -> Stream:
     matches = [match for start, end in spans for match in PROSE_WORD.finditer(text.content, start, end)]
-    return Stream(text, [match[0].casefold() for match in matches], [match.span() for match in matches])
+    words = [match[0].casefold() for match in matches]
+    return Stream(text, words, [match.span() for match in matches], spans)
 
 
-def _code_stream(source: Source, spans: list[tuple[int, int]]) -> Stream:
+def _code_stream(source: Source, spans: list[Span]) -> Stream:
     """A name that the student chose is replaced by how far back it was last used, which renaming keeps."""
     matches = [match for span in spans for match in CODE_WORD.finditer(source.bare, *span) if match[1]]
     words = []
@@ -127,4 +127,4 @@ def _code_stream(source: Source, spans: list[tuple[int, int]]) -> Stream:
             last_use[word] = position
             word = f"name{distance}" if distance < NAME_MEMORY else "name"
         words.append(word)
-    return Stream(source.text, words, [match.span() for match in matches])
+    return Stream(source.text, words, [match.span() for match in matches], spans)

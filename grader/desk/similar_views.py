@@ -1,5 +1,7 @@
 """Pairs of similar submissions, and what each pair shares."""
 
+from collections import Counter
+
 from flask import Blueprint, abort, render_template, request
 
 from grader.batch.comparing import TITLES, evidence, kept_work, last_comparison
@@ -32,7 +34,7 @@ def pair() -> str:
         first, second = (kept_work(classroom.course.store, owner) for owner in owners)
         labels = [classroom.label(owner, hides_names()) for owner in owners]
         digests = [classroom.graded[owner].digest for owner in owners]
-        mistakes = sorted(_mistakes(classroom, owners[0]) & _mistakes(classroom, owners[1]))
+        mistakes = _shared_mistakes(classroom, *owners)
     listed = {(pair.first, pair.second): pair for pair in comparison.pairs} if comparison else {}
     if not comparison or owners not in listed or not first or not second:
         abort(404, "These two are not listed as similar. A batch may have compared the class again.")
@@ -48,6 +50,13 @@ def pair() -> str:
         photographs=_shared_photographs(first, second) if Kind.PICTURE in grounds else [],
         sections=[(kind, TITLES[kind], passages[kind]) for kind in passages if kind in grounds],
     )
+
+
+def _shared_mistakes(classroom: Classroom, first: str, second: str) -> list[tuple[str, int]]:
+    """Each with the number of submissions that have it, the rarest first."""
+    shared = _mistakes(classroom, first) & _mistakes(classroom, second)
+    counts = Counter(name for owner in classroom.graded for name in _mistakes(classroom, owner) & shared)
+    return sorted(counts.items(), key=lambda item: (item[1], item[0]))
 
 
 def _mistakes(classroom: Classroom, submission: str) -> set[str]:

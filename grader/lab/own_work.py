@@ -14,8 +14,8 @@ from grader.lab.report.reading import NoReport, Report
 from grader.result import Region
 
 MAX_CHARACTERS = 200_000  # of code, and of prose
-ABOUT_THE_LAB = re.compile("|".join([*FUNCTIONS, r"\bEM\b", "MDL"]))  # a licence is not
-WRITTEN_BY_HAND = {".md", ".markdown", ".rst", ".tex", ".txt", ".ipynb"}
+ABOUT_THE_LAB = re.compile(rf"\b(EM|MDL|{'|'.join(FUNCTIONS)})\b")  # a licence is not
+PROSE_FILES = {".md", ".markdown", ".rst", ".tex", ".txt", ".ipynb"}
 
 
 def own_work(submission: Submission, report: Report | NoReport) -> Work:
@@ -25,7 +25,7 @@ def own_work(submission: Submission, report: Report | NoReport) -> Work:
     prose = [
         Text(path, text)
         for path, text in submission.documents().items()
-        if suffix(path) in WRITTEN_BY_HAND and ABOUT_THE_LAB.search(text)
+        if suffix(path) in PROSE_FILES and ABOUT_THE_LAB.search(text)
     ]
     work = Work(list(FUNCTIONS), _within_limit(code))
     if isinstance(report, Report):
@@ -62,10 +62,13 @@ def _photographs(report: Report) -> list[Photograph]:
     Equal plots mean nothing: the seed is fixed, and default styles give the same bytes. So a picture is
     left out if it may be a plot that has floated there, and also if it is repeated, as a logo is.
     """
-    if not all(_figures(report, [name]) for name in WITH_PLOT):
-        return []
-    plots = _figures(report, WITH_PLOT)
     others = _figures(report, [name for name in TITLES if name not in WITH_PLOT])
+    plots = []
+    for name in WITH_PLOT:
+        own = [figure for figure in _figures(report, [name]) if figure not in others]
+        if not own:  # its plot may be any of the others
+            return []
+        plots += own
     plot_sizes = {picture.size for picture in report.pictures if _is_within(picture.region, plots)}
     uses = Counter(picture.checksum for picture in report.pictures)
     return [
