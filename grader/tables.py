@@ -32,6 +32,11 @@ def fold(heading: str) -> str:
     return re.sub(r"[\W_]", "", heading.casefold())
 
 
+def half_width(heading: str) -> str:
+    """With plain brackets and digits for full-width ones."""
+    return unicodedata.normalize("NFKC", heading)
+
+
 def read_table(
     path: Path, is_header: Callable[[list[str], list[str]], bool], expected: str, is_strict: bool = False
 ) -> Table:
@@ -83,7 +88,7 @@ def _rows(text: str, delimiter: str, is_strict: bool) -> Iterator[tuple[int, lis
 
 
 def _cell(text: str) -> str:
-    text = unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", text)).strip()
+    text = unicodedata.normalize("NFC", re.sub("[\0\u200b\ufeff]", "", text)).strip()
     return text[1:] if text.startswith("'") and text[1:].startswith(FORMULA_START) else text
 
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from grader.errors import GraderError
 from grader.lms.downloads import Sender
+from grader.lms.exports import import_file
 from grader.lms.matching import Matcher
 from grader.lms.roster import read_roster
 from grader.lms.times import parse_time
@@ -245,12 +246,35 @@ def test_a_folder_of_repositories_is_matched_by_username(tmp_path):
         lambda text: ("sep=;\nGrades of the class\n;;\n" + text.replace(",", ";") + "\n;;;\n").encode(),
         lambda text: text.replace(HEADER, HEADER.upper()).replace(",", ",\u3000").encode(),
         lambda text: text.encode().decode("cp1252").encode(),
+        lambda text: (text.replace("MaxPoints", "Max Points") + "\nTotal,,,,,,,12.5,").encode(),
     ],
 )
 def test_a_roster_survives_excel(tmp_path, resave):
     write_files(tmp_path, {"clean.csv": ROSTER, "resaved.csv": resave(ROSTER)})
     clean, resaved = (read_roster(tmp_path / name, None) for name in ("clean.csv", "resaved.csv"))
     assert list(map(str, resaved.people)) == list(map(str, clean.people)) and resaved.max_points == 50
+
+
+@pytest.mark.parametrize(
+    ("text", "imported"),
+    [
+        (
+            "Student,ID,Section,Lab 6 （7）\n,,,Manual Posting\nPunkte,,,20\nSample,11.0,A,",
+            ["Student,ID,SIS User ID,SIS Login ID,Section,Lab 6 (7)", "Sample,11,,,A,10"],
+        ),
+        (
+            "LastName,FirstName,ID,Section,Lab 6 (7)\nPoints Possible,,,,20\nOne,Sample,11,A,",
+            ["Student,ID,SIS User ID,SIS Login ID,Section,Lab 6 (7)", '"One, Sample",11,,,A,10'],
+        ),
+        (
+            "Identifier,Full name,Grade,Maximum Grade,Last modified （grade）\nParticipant 1,Sample,,20,-",
+            ["Identifier,Full name,Last modified （grade）,Grade", "Participant 1,Sample,-,10"],
+        ),
+    ],
+)
+def test_a_retyped_or_split_roster_gives_the_right_import(tmp_path, text, imported):
+    roster = read_roster(write_files(tmp_path, {"r.csv": text}) / "r.csv", None)
+    assert import_file(roster, dict.fromkeys(roster.people, 50), 100).splitlines() == imported
 
 
 @pytest.mark.parametrize(

@@ -167,7 +167,7 @@ class _Collector:
         self._add(entries, upload, depth=0)
         if not any(suffix(path) in CODE | DOCUMENTS | DATA | REPORTS for path in upload):
             for path in upload.keys() - self.files.keys():
-                self.submission.skipped.setdefault(path, "is of a kind that the grader does not read")
+                self.submission.skipped.setdefault(path, "came with no code, document or report")
         # `lab6.py` sent alone replaces the `lab6/lab6.py` of an earlier zip, and `lab6 (1).py` does too.
         older: dict[str, list[str]] = {}
         for path in self.files:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from grader.files import replacing
 from grader.intake.kinds import suffix
 from grader.lms.roster import Person, Roster
-from grader.tables import Table, as_csv
+from grader.tables import Table, as_csv, half_width
 
 # After the name, in the order in which Canvas wants them, each with its heading in a group set's export.
 CANVAS_COLUMNS = {
@@ -44,7 +44,7 @@ def import_file(roster: Roster, scores: Mapping[Person, float], max_score: float
         if person in scores:
             cells = ["" if index is None else person.cells[index] for index in columns.values()]
             if roster.kind == "Canvas":  # every site takes a name in one column, and only some in two
-                cells[0] = person.name
+                cells[:2] = person.name, person.user
             rows.append([*cells, scores[person] * scale, *ending.values()])
     return as_csv(rows)
 
@@ -66,7 +66,7 @@ def _canvas_columns(table: Table) -> dict[str, int | None]:
 def _moodle_columns(roster: Roster) -> dict[str, int | None]:
     table = roster.table
     kept = [table.column("Identifier") or 0, table.column("Full name") or 1]
-    kept += [index for index, heading in enumerate(table.header) if "(" in heading]
+    kept += [index for index, heading in enumerate(table.header) if "(" in half_width(heading)]
     return {table.header[index]: index for index in kept if table.header[index] != roster.item}
 
 

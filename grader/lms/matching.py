@@ -123,12 +123,12 @@ class Matcher:
         members = tuple(dict.fromkeys(person for team in teams for person in team))
         if not sender.user:
             return Match([], "Everyone who has no group shares this submission.", members)
-        if len(teams) > 1:
-            return Match([], f"More than one group on the roster could be {sender.name}.", members)
-        if teams:
-            return Match(teams[0])
         numbered = self.by_user.get(sender.user, [])
         named = [person for person in numbered if _is_moodle_name(sender.name, person)]
+        if len(teams) > 1 or (teams and named and teams[0] != named):
+            return Match([], f"The roster has {sender.name} more than once.", (*members, *named))
+        if teams:
+            return Match(teams[0])
         return _one_of(named, sender) if named else _misnamed(sender, numbered, MOODLE_GROUPS)
 
     def _by_name_field(self, field: str) -> list[Person]:

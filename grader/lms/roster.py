@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from ftfy import fix_encoding
 from grader.errors import GraderError
 from grader.lms.downloads import Kind
 from grader.lms.times import parse_time
-from grader.tables import Table, fold, parse_number, read_table
+from grader.tables import Table, fold, half_width, parse_number, read_table
 
 PARTICIPANT = re.compile(r"[^\W\d][^\d#]*?(\d+)")  # "Participant 1234567", in any language
 IDENTIFIER_COLUMNS = [
@@ -67,15 +68,19 @@ def read_roster(path: Path, item: str | None) -> Roster:
         raise GraderError(f"{path} lists no students.")
     if kind == "Moodle":
         roster = Roster(kind, table, people, *_moodle_item(path, table, people))
-        # The team's column lies between the status and the grade. Students write in some of the others.
-        between = table.header[2 : table.header.index(roster.item)]
-        headings = [heading for heading in between if fold(heading) == "group"]
-        if not headings and table.column("Identifier") is None:
-            headings = between
+        headings = _moodle_group_headings(roster)
         for person in people:
             person.groups = {h: person.groups[h] for h in headings if h in person.groups}
         return roster
     return Roster(kind, table, people, *_grade_item(path, kind, table, item))
+
+
+def _moodle_group_headings(roster: Roster) -> list[str]:
+    """In any language, the team's column lies before the grade. Students write in some of the later ones."""
+    header = roster.table.header
+    if roster.table.column("Identifier") is not None:
+        return [heading for heading in header if fold(heading) == "group"]
+    return header[2 : header.index(roster.item)]
 
 
 def _is_canvas(headings: list[str]) -> bool:
@@ -99,7 +104,7 @@ def _person(kind: Kind, table: Table, row: list[str], place: str) -> Person | No
     identifiers += [cell("Email", "Email address").partition("@")[0]]
     name, user, submitted = f"{cell('First Name')} {cell('Last Name')}".strip(), "", None
     if kind == "Canvas":
-        name, user = _canvas_name(table, row), cell("ID", "canvas_user_id")
+        name, user = _canvas_name(table, row), cell("ID", "canvas_user_id").removesuffix(".0")
         if not user:  # Points Possible, and the posting policy
             return None
         if not user.isdecimal():
@@ -111,12 +116,17 @@ def _person(kind: Kind, table: Table, row: list[str], place: str) -> Person | No
         participant = PARTICIPANT.fullmatch(cell("Identifier") or row[0])
         if not participant:
             return None
-        name, user = cell("Full name") or row[1], participant[1]
+        # An anonymous worksheet has no names.
+        name, user = cell("Full name") if cell("Identifier") else row[1], participant[1]
         # Of the two times, whose headings have brackets in every language, the submission's is the first.
-        times = [value for heading, value in zip(table.header, row, strict=False) if "(" in heading]
+        times = [
+            value for heading, value in zip(table.header, row, strict=False) if "(" in half_width(heading)
+        ]
         submitted = parse_time(cell("Last modified (submission)") or (times[0] if len(times) > 1 else ""))
     elif not cell("Username").strip("#") and not cell("OrgDefinedId").strip("#"):
         return None
+    elif not name and table.column("Last Name") is not None and not any(c.startswith("#") for c in row):
+        return None  # a row of totals, or the like
     groups = {h: value for h, value in zip(table.header, row, strict=False) if value and _may_be_group(h)}
     return Person(
         fix_encoding(name), user, list(dict.fromkeys(filter(None, identifiers))), groups, row, submitted
@@ -139,9 +149,10 @@ def _may_be_group(heading: str) -> bool:
 
 def _grade_item(path: Path, kind: Kind, table: Table, wanted: str | None) -> tuple[str, bool, float | None]:
     ending = r"\s+Points Grade\b.*" if kind == "Brightspace" else r"\s+\(\d+\)$"
+    headings = list(map(half_width, table.header)) if kind == "Canvas" else table.header
     items = {
         index: re.sub(ending, "", heading, flags=re.IGNORECASE)
-        for index, heading in enumerate(table.header)
+        for index, heading in enumerate(headings)
         if re.search(ending, heading, re.IGNORECASE)
     }
     if wanted:
@@ -158,12 +169,16 @@ def _grade_item(path: Path, kind: Kind, table: Table, wanted: str | None) -> tup
     if len(found) != 1:
         names = ", ".join(items[index] for index in found or items)
         raise GraderError(f"{path}: say which grade item is this lab's with --item. It has: {names}.")
-    heading = table.header[found[0]]
+    heading = headings[found[0]]
     if kind == "Brightspace":
-        maximum = re.search(r"MaxPoints:([\d.,]+)", heading, re.IGNORECASE)
+        maximum = re.search(r"Max ?Points: ?([\d.,]+)", heading, re.IGNORECASE)
         return f"{items[found[0]]} Points Grade", False, _maximum(path, maximum[1] if maximum else "")
-    possible = next((row for _, row in table.rows if "pointspossible" in map(fold, row)), None)
-    return heading, False, _maximum(path, possible[found[0]] if possible else "")
+    # Points Possible is the last row above the students, in whichever language.
+    user = table.column("ID") or 0
+    above = [row for _, row in takewhile(lambda numbered: not numbered[1][user], table.rows)]
+    named = [row for _, row in table.rows if "pointspossible" in map(fold, row)]
+    possible = named or [row for row in above if parse_number(row[found[0]])]
+    return heading, False, _maximum(path, possible[-1][found[0]] if possible else "")
 
 
 def _maximum(path: Path, written: str) -> float | None:
@@ -186,4 +201,5 @@ def _moodle_item(path: Path, table: Table, people: list[Person]) -> tuple[str, b
     grade = table.column("Grade") or (maximum - 1 if maximum else None)
     if not grade:
         raise GraderError(f"{path} has no Grade column. Use Moodle's offline grading worksheet.")
-    return table.header[grade], False, _maximum(path, people[0].cells[maximum] if maximum else "")
+    written = (person.cells[maximum] for person in people if maximum)
+    return table.header[grade], False, _maximum(path, next(filter(None, written), ""))
