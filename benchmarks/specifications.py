@@ -13,7 +13,8 @@ from pathlib import Path
 
 from grader.intake.collect import read_path
 from grader.intake.submission import Submission
-from grader.lab.functions import FUNCTIONS, MODULE
+from grader.lab.functions import FUNCTIONS
+from grader.lab.identity import MODULE
 from grader.lab.specs.check import TITLES, spec_checks
 from grader.lab.specs.facts import CodeFacts
 from grader.result import CheckResult

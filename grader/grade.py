@@ -10,9 +10,10 @@ from grader.judging.student import Student
 from grader.lab import own_data
 from grader.lab.data_file import data_check
 from grader.lab.explain import check_results
-from grader.lab.functions import ARGUMENTS, BUILT_ON, FUNCTIONS, MODULE
+from grader.lab.functions import ARGUMENTS, BUILT_ON, FUNCTIONS
 from grader.lab.graded import Graded
 from grader.lab.handout import Handout, handout_of
+from grader.lab.identity import MODULE
 from grader.lab.notes import held_if_doubtful, loading_notes, syntax_check
 from grader.lab.own_data import OwnData
 from grader.lab.own_results import gather_evidence, is_right

@@ -13,7 +13,8 @@ from grader.grade import grade
 from grader.intake.collect import read_path
 from grader.intake.submission import Submission
 from grader.judging.failures import NUMPY_2_ONLY
-from grader.lab.functions import ARGUMENTS, MODULE
+from grader.lab.functions import ARGUMENTS
+from grader.lab.identity import MODULE
 from grader.lab.notes import held_if_doubtful
 from grader.result import to_json
 from grader.sandbox.confined import syntax

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from grader.judging.failures import NUMPY_2_ONLY, needs_a_person, wants_a_gpu
-from grader.lab import functions as lab
+from grader.lab.identity import COURSE_PACKAGES, MODULE
 from grader.sandbox.program import Failure, FailureKind
 
 # Each follows the function's name.
@@ -44,7 +44,7 @@ MESSAGES = {
 def failure_message(function: str, failure: Failure, case: str) -> str:
     detail = failure.message
     if failure.kind is FailureKind.NO_MODULE and needs_a_person(failure):
-        if detail.partition(".")[0] in lab.COURSE_PACKAGES:
+        if detail.partition(".")[0] in COURSE_PACKAGES:
             return (
                 f"{function} needs {detail}, a course package that this machine lacks. "
                 "Install it, or give the course environment's interpreter with --python, and grade again."
@@ -58,5 +58,5 @@ def failure_message(function: str, failure: Failure, case: str) -> str:
     if NUMPY_2_ONLY in detail:
         failure, detail = replace(failure, kind=FailureKind.TOO_NEW), ".mT, which needs NumPy 2"
     limit = f" (limit {detail} s)" if detail else ""
-    message = MESSAGES[failure.kind].format(module=lab.MODULE, detail=detail, case=case, limit=limit)
+    message = MESSAGES[failure.kind].format(module=MODULE, detail=detail, case=case, limit=limit)
     return f"{function} {message}"

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 if TYPE_CHECKING:
     from grader.judging.key import Case
 
-MODULE = "lab6"
 MIXTURE = ("weights", "means", "covariances")
 ARGUMENTS = {
     "e_step": ("Y", *MIXTURE),
@@ -27,7 +26,6 @@ BUILT_ON: dict[str, tuple[str, ...]] = {
     "merge_closest": (),
     "estimate_order": ("e_step", "m_step", "log_likelihood", "run_em", "mdl", "merge_closest"),
 }
-COURSE_PACKAGES = ("numpy", "scipy", "matplotlib", "skimage", "torch")
 
 
 def max_points(points: dict[str, dict[str, float]]) -> dict[str, float]:

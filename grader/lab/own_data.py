@@ -11,8 +11,8 @@ from grader.intake.submission import Submission
 from grader.judging.quantity import Array
 from grader.lab.data_file import SUFFIXES, implausibility, read_samples
 from grader.lab.experiments import Data
-from grader.lab.functions import MODULE
 from grader.lab.handout import Handout
+from grader.lab.identity import MODULE
 from grader.sandbox.launcher import Client
 from grader.sandbox.scripts import Sighting, sightings
 from grader.settings import Limits

@@ -10,7 +10,8 @@ from grader.intake.submission import Submission
 from grader.judging.key import Case
 from grader.judging.quantity import number
 from grader.judging.student import Student
-from grader.lab import functions as lab
+from grader.lab.functions import ARGUMENTS
+from grader.lab.identity import MODULE
 
 MAX_EXPECTED_LENGTH = 2000
 LOAD_WITHOUT_SCRIPT = '''import ast, pathlib, sys, types
@@ -32,7 +33,7 @@ def snippet(case: Case, file: str, student: Student, submission: Submission) -> 
     else:
         lines.append("# Paste this below your functions.")
     array = "np.array({})" if form == "numpy" else f"torch.tensor({{}}, dtype=torch.{form})"
-    names = lab.ARGUMENTS[function]
+    names = ARGUMENTS[function]
     for name, value in zip(names, case.arguments, strict=True):
         lines.append(f"{name} = {array.format(value.tolist()) if isinstance(value, np.ndarray) else value}")
     lines.append(f"print({function}({', '.join(names)}))")
@@ -62,8 +63,8 @@ def _import(
     if paths := [str(folder) for folder in folders if folder.name]:
         lines += ["import sys", f"sys.path[:0] = {paths}"]
     if base == PurePosixPath(".."):
-        lines = ["import sys, types", f"sys.modules[{lab.MODULE!r}] = types.ModuleType({lab.MODULE!r})"]
-        lines.append(f"sys.modules[{lab.MODULE!r}].__path__ = ['.']  # this folder is the package")
+        lines = ["import sys, types", f"sys.modules[{MODULE!r}] = types.ModuleType({MODULE!r})"]
+        lines.append(f"sys.modules[{MODULE!r}].__path__ = ['.']  # this folder is the package")
     if not script_lines and all(part.isidentifier() for part in module.split(".")):
         return [*lines, f"from {module} import {function}"]
     lines.append(LOAD_WITHOUT_SCRIPT)
@@ -78,12 +79,12 @@ def _module(file: str, submission: Submission) -> tuple[PurePosixPath, str]:
     """The folder from which the file is imported, and its dotted name there."""
     path = PurePosixPath(file)
     parts, base = [] if path.stem == "__init__" else [path.stem], path.parent
-    own_package = rf"^\s*(from \.|(from|import) {re.escape(base.name or lab.MODULE)}\.)"
+    own_package = rf"^\s*(from \.|(from|import) {re.escape(base.name or MODULE)}\.)"
     is_package = not parts or bool(re.search(own_package, submission.sources[file], re.MULTILINE))
     while base.name and (is_package or str(base / "__init__.py") in submission.files):
         parts, base, is_package = [base.name, *parts], base.parent, False
     if is_package:
-        return PurePosixPath(".."), ".".join([lab.MODULE, *parts])
+        return PurePosixPath(".."), ".".join([MODULE, *parts])
     return base, ".".join(parts)
 
 
