@@ -7,21 +7,18 @@ from grader.intake.unread import unread_check, why_not_read
 from grader.judging.judge import Judge
 from grader.judging.key import Key
 from grader.judging.student import Student
-from grader.lab import own_data
-from grader.lab.data_file import data_check
+from grader.lab.data_advice import data_check
 from grader.lab.explain import check_results
 from grader.lab.functions import ARGUMENTS, BUILT_ON, FUNCTIONS
 from grader.lab.graded import Graded
-from grader.lab.handout import Handout, handout_of
 from grader.lab.identity import MODULE
 from grader.lab.notes import held_if_doubtful, loading_notes, syntax_check
-from grader.lab.own_data import OwnData
+from grader.lab.own_data import find_own_data
 from grader.lab.own_results import gather_evidence, is_right
 from grader.lab.own_work import own_work
-from grader.lab.plots import usual_draws
+from grader.lab.plots import draws_behind_plots
 from grader.lab.points import check_points, scaled_points, with_pdf_decided
 from grader.lab.report.checks import Basis, pdf_checks, students_words
-from grader.lab.report.costs import count_printed
 from grader.lab.report.reading import NoReport, Report, read_report
 from grader.lab.rules import LabRules
 from grader.lab.specs.check import spec_checks
@@ -52,9 +49,9 @@ def grade(
     if not submission.sources and not has_report(submission) and (reason := why_not_read(submission)):
         return ungraded(submission, settings, reason)
     functions = (only,) if only else FUNCTIONS
-    points, handout = scaled_points(settings), handout_of(key)
+    points = scaled_points(settings)
     report = read_report(submission, client, settings.limits, with_pictures=to_compare)
-    data = None if only else _own_data(submission, report, handout, client, settings)
+    data = None if only else find_own_data(submission, report, key, client, settings.limits)
 
     with Program(client, submission, MODULE, ARGUMENTS, settings.limits) as program:
         rules = LabRules(settings.tolerances)
@@ -65,7 +62,7 @@ def grade(
             if function in points:
                 checks += check_results(judge, function, points[function], settings.tolerances)
         checks = held_if_doubtful(checks, submission, program)
-        evidence = gather_evidence(judge, handout, data.data if data else None)
+        evidence = gather_evidence(judge, data.data if data else None)
     if has_report(submission) and not submission.sources:
         for check in checks:
             if check.status == "failed":
@@ -76,14 +73,14 @@ def grade(
         checks += spec_checks(submission, program.outline, code_facts(judge), functions, points["spec"], pdf)
     if settings.parts["pdf"] and not only:
         faulty = {name for name in ("run_em", "estimate_order") if not is_right(judge, name)}
-        checks += pdf_checks(report, Basis(evidence, handout.truth, faulty), points)
+        checks += pdf_checks(report, Basis(evidence, faulty), points)
     if not only:
-        checks += data_check(submission, handout) + unread_check(submission)
+        checks += data_check(submission, key) + unread_check(submission)
 
     notes = submission.notes[:MAX_INTAKE_NOTES] + loading_notes(submission, judge.student)
     graded = Graded(Result(submission.id, checks, notes=notes, files=sorted(submission.files)), evidence)
     graded.digest, graded.data_origin = submission.digest, data.origin if data else ""
-    graded.usual_draws = usual_draws(evidence)
+    graded.usual_draws = draws_behind_plots(evidence)
     graded.ties = [tie.files for tie in program.outline.ties]
     if isinstance(report, NoReport) and len(report.files) > 1:
         graded.ties.append(report.files)
@@ -96,20 +93,6 @@ def grade(
 
 def has_report(submission: Submission) -> bool:
     return bool(submission.of_this_lab(REPORTS))
-
-
-def _own_data(
-    submission: Submission, report: Report | NoReport, handout: Handout, client: Client, settings: Settings
-) -> OwnData | None:
-    """Scripts are run only for a report's sake. They outrank a data file, which may have been rounded."""
-    in_file = own_data.from_files(submission, handout)
-    if isinstance(report, NoReport) or (in_file and in_file.data.reading):
-        return in_file
-    return (
-        own_data.from_scripts(submission, handout, client, settings.limits)
-        or in_file
-        or own_data.from_report(handout, lambda costs: count_printed(report.blocks, costs))
-    )
 
 
 def ungraded(submission: Submission, settings: Settings, reason: str, can_retry: bool = False) -> Graded:

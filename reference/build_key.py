@@ -12,11 +12,12 @@ import numpy as np
 from grader.judging.key import Key
 from grader.lab.functions import BUILT_ON, FUNCTIONS, sizes
 from reference import data, lab6
+from reference.build_draws import build_draw, build_experiments, build_handout
 from reference.build_mistakes import build_on_stand_ins, build_pairs, build_singles
-from reference.checks import CHECKS, Handout
+from reference.checks import CHECKS, FromHandout
 from reference.draws import Draw
-from reference.handout import build_draw, build_experiments, build_handout
 from reference.mistakes import SOLUTION
+from reference.placeholders import filled_in
 from reference.variants import Function, Linker
 
 
@@ -41,12 +42,12 @@ def build_checks(seed: int, with_handout: bool = True) -> list[dict[str, Any]]:
     checks = []
     linker = Linker({})  # the E-step and the likelihood then share their densities
     for check_id, inputs in CHECKS.items():
-        title, tested = (inspect.getdoc(inputs) or "").split("\n\n")
+        title, tested = filled_in(inspect.getdoc(inputs) or "").split("\n\n")
         function = check_id.partition(".")[0]
         draw = Draw(np.random.default_rng([seed, zlib.crc32(check_id.encode())]))
         solution = linker.function(SOLUTION, function)
         cases = [
-            _case(function, solution, item) if with_handout or not isinstance(item, Handout) else None
+            _case(function, solution, item) if with_handout or not isinstance(item, FromHandout) else None
             for item in inputs(draw)
         ]
         checks.append({"id": check_id, "title": title, "tested": " ".join(tested.split()), "cases": cases})
@@ -54,7 +55,7 @@ def build_checks(seed: int, with_handout: bool = True) -> list[dict[str, Any]]:
 
 
 def _case(function: str, solution: Function, item: tuple[Any, ...]) -> dict[str, Any]:
-    label, arguments = item if isinstance(item, Handout) else ("", item)
+    label, arguments = item if isinstance(item, FromHandout) else ("", item)
     size = sizes(function, arguments)
     given: dict[str, Any] = {}
     if function in ("mdl", "estimate_order"):

@@ -1,8 +1,9 @@
 """Every check of the code: its title, what it tests, and the inputs that it sends.
 
 A check is a function that yields argument tuples. Its docstring is shown to students: the first line
-is the title. Its points are in grader/defaults.toml. Each check has inputs from the seed, so that no
-answer can be memorised, and only the checks of dimension leave p = 2.
+is the title, and `$samples` and the like are those of placeholders.py. Its points are in
+grader/defaults.toml. Each check has inputs from the seed, so that no answer can be memorised, and only the
+checks of dimension leave p = 2.
 """
 
 from collections.abc import Callable, Iterator
@@ -11,11 +12,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reference import data, experiments, lab6
+from grader.lab.experiments import starting_means
+from grader.lab.handout import ITERATIONS, MAX_ORDER, NUM_SAMPLES, TRUE_ORDER, TRUTH
+from reference import data, lab6
 from reference.draws import Draw
 
 
-class Handout(NamedTuple):
+class FromHandout(NamedTuple):
     """An input that is the same for every seed."""
 
     label: str
@@ -33,7 +36,7 @@ def check(check_id: str) -> Callable[[Callable[[Draw], Inputs]], Callable[[Draw]
 
 
 def _problems(draw: Draw) -> Inputs:
-    for N, M in [(4, 2), (5, 3), (3, 1), (7, 4), (12, 9), (500, 3)]:
+    for N, M in [(4, 2), (5, 3), (3, 1), (7, 4), (12, 9), (NUM_SAMPLES, TRUE_ORDER)]:
         yield draw.problem(N, M)
 
 
@@ -48,8 +51,8 @@ def _other_dimensions(draw: Draw) -> Inputs:
         yield draw.problem(*shape)
 
 
-def _handout_run(label: str, start: lab6.Mixture) -> Handout:
-    return Handout(label, (STEP4, *start, experiments.ITERATIONS))
+def _handout_run(label: str, start: lab6.Mixture) -> FromHandout:
+    return FromHandout(label, (STEP4, *start, ITERATIONS))
 
 
 @check("e_step.rows_sum_to_one")
@@ -65,7 +68,7 @@ def rows_sum_to_one(draw: Draw) -> Inputs:
 def e_step_values(draw: Draw) -> Inputs:
     """P follows equation (6)
 
-    Unequal weights and correlated covariances, with 1 to 9 components and 3 to 500 samples.
+    Unequal weights and correlated covariances, with 1 to 9 components and 3 to $samples samples.
     """
     yield from _problems(draw)
 
@@ -94,7 +97,7 @@ def hard_labels(draw: Draw) -> Inputs:
 
     With P made of zeros and ones, the result is each class's fraction, sample mean and sample covariance.
     """
-    yield Handout("the Step 4 data with its true labels", (STEP4, np.eye(3)[LABELS]))
+    yield FromHandout("the Step 4 data with its true labels", (STEP4, np.eye(TRUE_ORDER)[LABELS]))
     P = np.eye(3)[draw.rng.permutation([0] * 3 + [1] * 5 + [2] * 4)]
     yield draw.data_for(P), P
 
@@ -103,9 +106,9 @@ def hard_labels(draw: Draw) -> Inputs:
 def m_step_values(draw: Draw) -> Inputs:
     """The parameters follow equations (7) and (8)
 
-    Soft assignments, with 1 to 9 components and 4 to 500 samples.
+    Soft assignments, with 1 to 9 components and 4 to $samples samples.
     """
-    for N, M in [(5, 2), (6, 3), (4, 1), (9, 4), (25, 9), (500, 3)]:
+    for N, M in [(5, 2), (6, 3), (4, 1), (9, 4), (25, 9), (NUM_SAMPLES, TRUE_ORDER)]:
         yield draw.soft_assignments(N, M)
 
 
@@ -148,7 +151,7 @@ def single_gaussian(draw: Draw) -> Inputs:
 
     With M = 1, the result is the sum over the samples of the log of equation (1).
     """
-    yield Handout("the Step 4 data", (STEP4, *lab6.m_step(STEP4, np.ones((len(STEP4), 1)))))
+    yield FromHandout("the Step 4 data", (STEP4, *lab6.m_step(STEP4, np.ones((len(STEP4), 1)))))
     yield draw.problem(4, 1)
     yield draw.problem(9, 1)
 
@@ -157,7 +160,7 @@ def single_gaussian(draw: Draw) -> Inputs:
 def log_likelihood_values(draw: Draw) -> Inputs:
     """The value follows equation (3)
 
-    Unequal weights and correlated covariances, with 1 to 9 components and 3 to 500 samples.
+    Unequal weights and correlated covariances, with 1 to 9 components and 3 to $samples samples.
     """
     yield from _problems(draw)
 
@@ -186,7 +189,7 @@ def never_decreases(draw: Draw) -> Inputs:
 
     Started at the true parameters of Step 4, EM stays near them. The history must hold the right values.
     """
-    yield Handout("the Step 4 data, from the true parameters", (STEP4, *data.TRUTH, 8))
+    yield FromHandout("the Step 4 data, from the true parameters", (STEP4, *TRUTH, 8))
     yield draw.em_run(30, 3, 2, 4)
 
 
@@ -205,21 +208,21 @@ def iterations(draw: Draw) -> Inputs:
 
 @check("run_em.step8")
 def step8(draw: Draw) -> Inputs:
-    """Step 8: twenty iterations on the Step 4 data
+    """Step 8: $iterations iterations on the Step 4 data
 
-    The costs and the parameters, starting from the first three samples.
+    The costs and the parameters, starting from the first $order_in_words samples.
     """
-    yield _handout_run("Step 8", lab6.initial_mixture(STEP4[:3]))
+    yield _handout_run("Step 8", lab6.initial_mixture(STEP4[:TRUE_ORDER]))
     yield draw.em_run(24, 3, 2, 2)
 
 
 @check("run_em.random_starts")
 def random_starts(draw: Draw) -> Inputs:
-    """Step 9: the five random starts
+    """Step 9: the $starts_in_words random starts
 
     The costs and the parameters of each run, those that end in a poor local maximum included.
     """
-    for label, means in list(experiments.starting_means(STEP4).items())[1:]:
+    for label, means in list(starting_means(STEP4).items())[1:]:
         yield _handout_run(label, lab6.initial_mixture(means))
     yield draw.em_run(24, 3, 2, 3)
 
@@ -259,7 +262,7 @@ def run_em_dimensions(draw: Draw) -> Inputs:
 def mdl_values(draw: Draw) -> Inputs:
     """The value follows equations (12) and (13)
 
-    Mixtures of 1 to 9 components, with 3 to 500 samples.
+    Mixtures of 1 to 9 components, with 3 to $samples samples.
     """
     yield from _problems(draw)
 
@@ -290,7 +293,7 @@ def merged_component(draw: Draw) -> Inputs:
     """
     yield draw.problem(4, 2)
     mixture = draw.mixture(2, 2, spread=8)  # far apart, for a distance above any finite first guess
-    yield draw.samples(500, mixture), *mixture
+    yield draw.samples(NUM_SAMPLES, mixture), *mixture
 
 
 @check("merge_closest.closest_pair")
@@ -329,12 +332,11 @@ def small_searches(draw: Draw) -> Inputs:
 
 @check("estimate_order.order_search")
 def order_search(draw: Draw) -> Inputs:
-    """Step 10: the search from order 9 finds three clusters
+    """Step 10: the search from order $max_order finds $order_in_words clusters
 
-    The MDL and parameters of each order, and the MDL after each of the 180 iterations.
+    The MDL and parameters of each order, and the MDL after each of the $search_iterations iterations.
     """
-    order = experiments.MAX_ORDER
-    yield Handout("Step 10", (STEP4, order, STEP4[:order], experiments.ITERATIONS))
+    yield FromHandout("Step 10", (STEP4, MAX_ORDER, STEP4[:MAX_ORDER], ITERATIONS))
     yield draw.search(45, 4, 2, 2)
 
 

@@ -1,4 +1,4 @@
-"""The Step 4 data. Seed 0 does not fix it: the draws can be made in six natural ways."""
+"""The Step 4 data. The seed does not fix it: the draws can be made in six natural ways."""
 
 from itertools import product
 from typing import NamedTuple
@@ -6,13 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from grader.lab.handout import DATA_SEED, NUM_SAMPLES, TRUE_COVARIANCES, TRUE_MEANS, TRUE_ORDER, TRUE_WEIGHTS
+from reference.handout_limits import require_usable_handout
 from reference.lab6 import Array
-
-NUM_SAMPLES = 500
-TRUE_WEIGHTS = np.array([0.4, 0.4, 0.2])
-TRUE_MEANS = np.array([[2.0, 2.0], [-2.0, -2.0], [5.5, 2.0]])
-TRUE_COVARIANCES = np.array([[[1, 0.1], [0.1, 1]], [[1, -0.1], [-0.1, 1]], [[1, 0.2], [0.2, 0.5]]])
-TRUTH = (TRUE_WEIGHTS, TRUE_MEANS, TRUE_COVARIANCES)
 
 BY_SAMPLE = "all labels, then each sample"
 IN_TURN = "label and sample in turn"
@@ -35,8 +31,9 @@ READINGS = [
 
 
 def generate(reading: Reading = READINGS[0]) -> tuple[Array, NDArray[np.int64]]:
-    """The samples, shape (500, 2), and their true labels, shape (500,)."""
-    rng = np.random.default_rng(0)
+    """The samples, shape (N, 2), and their true labels, shape (N,)."""
+    require_usable_handout()
+    rng = np.random.default_rng(DATA_SEED)
 
     def draw(label: int, count: int = 1) -> Array:
         mean, covariance = TRUE_MEANS[label], TRUE_COVARIANCES[label]
@@ -48,15 +45,15 @@ def generate(reading: Reading = READINGS[0]) -> tuple[Array, NDArray[np.int64]]:
     if reading.draw_order == IN_TURN:
         labels = np.empty(NUM_SAMPLES, dtype=np.int64)
         for n in range(NUM_SAMPLES):
-            labels[n] = rng.choice(3, p=TRUE_WEIGHTS)
+            labels[n] = rng.choice(TRUE_ORDER, p=TRUE_WEIGHTS)
             Y[n] = draw(labels[n])
         return Y, labels
 
-    labels = rng.choice(3, size=NUM_SAMPLES, p=TRUE_WEIGHTS)
+    labels = rng.choice(TRUE_ORDER, size=NUM_SAMPLES, p=TRUE_WEIGHTS)
     if reading.draw_order == BY_SAMPLE:
         for n, label in enumerate(labels.tolist()):
             Y[n] = draw(label)
     else:
-        for label in range(3):
+        for label in range(TRUE_ORDER):
             Y[labels == label] = draw(label, int(np.sum(labels == label)))
     return Y, labels

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.lab.experiments import ITERATIONS as ITERATIONS
-from grader.lab.experiments import MAX_ORDER as MAX_ORDER
-from grader.lab.experiments import starting_means as _starting_means
-from reference import data, lab6
+from grader.lab.experiments import starting_means
+from grader.lab.handout import ITERATIONS, MAX_ORDER
+from reference import lab6
 from reference.lab6 import Array, Mixture, Search
 
 
@@ -16,16 +15,12 @@ class Fit(NamedTuple):
     costs: Array  # at the start and after each iteration
 
 
-def starting_means(Y: Array) -> dict[str, Array]:
-    return _starting_means(Y, len(data.TRUE_WEIGHTS))
-
-
 def fit(Y: Array, start: Mixture, iterations: int = ITERATIONS) -> Fit:
     weights, means, covariances, history = lab6.run_em(Y, *start, iterations)
     return Fit((weights, means, covariances), -np.array(history))
 
 
-def six_fits(Y: Array) -> dict[str, Fit]:
+def fits_by_start(Y: Array) -> dict[str, Fit]:
     return {label: fit(Y, lab6.initial_mixture(means)) for label, means in starting_means(Y).items()}
 
 

@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from reference.placeholders import filled_in
+
 SOLUTION = Path(__file__).with_name("lab6.py").read_text("utf-8")
 
 
@@ -56,5 +58,5 @@ def with_both(one: Variant, other: Variant) -> str | None:
 
 @cache
 def catalogue() -> list[Mistake]:
-    entries = tomllib.loads(Path(__file__).with_name("mistakes.toml").read_text("utf-8"))
+    entries = tomllib.loads(filled_in(Path(__file__).with_name("mistakes.toml").read_text("utf-8")))
     return [Mistake(mistake_id, **entry) for mistake_id, entry in entries.items()]

@@ -31,34 +31,42 @@ STYLE: Any = {
     "legend.frameon": False,
     "legend.fontsize": 10,
 } | dict.fromkeys(["text.color", "axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color"], INK)
+LEFT_TO_THE_PAGE = [
+    r"<metadata>.*?</metadata>",
+    r"<style.*?</style>",
+    r' (?:width|height)="[\d.]+pt"',
+    r' xmlns(?::xlink)?="[^"]*"',
+    r'(?<=<g) id="[^"]*"',
+    r'font-family:[^;"]*;? ?',
+]
 
 
 @contextmanager
-def new_axes() -> Iterator[Axes]:
+def _new_axes() -> Iterator[Axes]:
     with matplotlib.rc_context():
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(STYLE)
         yield Figure(figsize=(5.6, 3.9), dpi=72).add_axes((0.18, 0.14, 0.79, 0.82))
 
 
-def to_svg(axes: Axes, name: str) -> str:
+def _to_svg(axes: Axes, name: str) -> str:
     """An SVG element for a page. `name` keeps its ids apart from those of the page's other plots."""
     buffer = io.StringIO()
     figure = axes.get_figure(root=True)
     assert figure
     figure.savefig(buffer, format="svg", transparent=True)
-    svg = buffer.getvalue()
-    svg = re.sub(r"<metadata>.*?</metadata>|<style.*?</style>", "", svg[svg.index("<svg") :], flags=re.DOTALL)
-    svg = re.sub(r' (?:width|height)="[\d.]+pt"| xmlns(?::xlink)?="[^"]*"|(?<=<g) id="[^"]*"', "", svg)
+    svg = "<svg" + buffer.getvalue().partition("<svg")[2]
+    for unwanted in LEFT_TO_THE_PAGE:
+        svg = re.sub(unwanted, "", svg, flags=re.DOTALL)
     svg = re.sub(r'( id="|href="#|url\(#)', rf"\1{name}-", svg).replace(INK, "currentColor")
-    svg = re.sub(r"font-family:[^;\"]*;? ?", "", svg)
-    return re.sub(r"\s+", " ", re.sub(r"(\.\d\d)\d{3,4}\b(?![^<]*</text)", r"\1", svg))
+    svg = re.sub(r"(\.\d\d)\d{3,4}\b(?![^<]*</text)", r"\1", svg)  # two decimals place a point well enough
+    return re.sub(r"\s+", " ", svg)
 
 
 def figure(name: str, draw: Callable[[Axes], None]) -> Markup:
-    with new_axes() as axes:
+    with _new_axes() as axes:
         draw(axes)
-        return Markup(to_svg(axes, name))
+        return Markup(_to_svg(axes, name))
 
 
 def scatter(axes: Axes, Y: Array, labels: NDArray[np.int64], legend: str = "") -> None:
@@ -80,31 +88,31 @@ def clusters(axes: Axes, Y: Array, labels: NDArray[np.int64], mixture: Mixture, 
         axes.plot(*mean, "+", color=INK, markersize=10, markeredgewidth=1.5)
 
 
-def cost_curves(axes: Axes, fits: Mapping[str, Fit], **style: Any) -> None:
+def cost_curves(axes: Axes, fits: Mapping[str, Fit]) -> None:
     for label, fit in fits.items():
-        axes.plot(np.arange(1, len(fit.costs)), fit.costs[1:], label=label, **style)
+        axes.plot(np.arange(1, len(fit.costs)), fit.costs[1:], label=label)
     axes.set(xlabel="iteration", ylabel="cost")
     axes.locator_params(axis="x", integer=True, steps=[1, 2, 5, 10])
     if len(fits) > 1:
         axes.legend(ncols=3, loc="upper right", columnspacing=1, handlelength=1.2)
 
 
-def mdl_trace(axes: Axes, traces: Mapping[int, list[float]], **style: Any) -> None:
+def mdl_trace(axes: Axes, traces: Mapping[int, list[float]]) -> None:
     orders = sorted(traces, reverse=True)
     iterations = len(traces[1]) - 1
     x = np.concatenate([k * iterations + np.arange(iterations + 1) for k in range(len(orders))])
     y = np.concatenate([traces[M] for M in orders])
-    axes.plot(x[1:], y[1:], label="after each iteration", **style)
+    axes.plot(x[1:], y[1:], label="after each iteration")
     merges = slice(iterations + 1, None, iterations + 1)
     axes.plot(x[merges], y[merges], "v", color=COLORS[1], label="just after a merge")
     axes.set(xlabel="cumulative iterations", ylabel="MDL", xticks=[*x[merges], x[-1]])
     axes.legend(loc="upper center")
 
 
-def mdl_by_order(axes: Axes, values: Mapping[int, float], **style: Any) -> None:
+def mdl_by_order(axes: Axes, values: Mapping[int, float]) -> None:
     orders = sorted(values)
-    best = min(values, key=values.__getitem__)
-    axes.plot(orders, [values[M] for M in orders], "o-", **style)
+    best = min(values, key=lambda M: values[M])
+    axes.plot(orders, [values[M] for M in orders], "o-")
     axes.annotate(
         f"minimum at M = {best}",
         (best, values[best]),

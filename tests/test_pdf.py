@@ -27,11 +27,10 @@ from grader.settings import load_settings
 from reference import data, lab6
 from reference.mistakes import SOLUTION
 from tests.conftest import SPECS, by_id, edited, run_grader, stored, write_files
-from tests.pdfs import ANSWERS, PLOT, pdf_of, report_lines, usual_lines
+from tests.pdfs import ANSWERS, PLOT, PROVABLE, pdf_of, report_lines, usual_lines
 
 LINES = usual_lines()
 REPORT = pdf_of(LINES)
-PROVEN = {"D4.results", "D5.statement", "D6.numbers", "D7.numbers", "D8.numbers", "D9.numbers", "D12.numbers"}
 OWN_DRAW = """
 import numpy as np
 import matplotlib.pyplot as plt
@@ -79,7 +78,7 @@ def text_blocks(*texts, kind="paragraph"):
 @pytest.mark.parametrize("reading", range(6))
 def test_each_usual_draw_is_recognised_and_its_numbers_earn_their_points(graded, reading):
     result = graded(hand_in(pdf_of(usual_lines(reading))))
-    assert with_status(result, "passed") == PROVEN and doubted(result) == {}
+    assert with_status(result, "passed") == PROVABLE and doubted(result) == {}
     assert (result.score, result.held_back, result.max_score, result.problems) == (115, 35, 150, [])
     assert by_id(result)["pdf.D1.found"].pages == [1] and by_id(result)["pdf.D5.plot"].suggested is None
 
@@ -87,7 +86,9 @@ def test_each_usual_draw_is_recognised_and_its_numbers_earn_their_points(graded,
 def test_an_unusual_draw_is_found_by_running_the_scripts_until_it_exists(graded):
     exec(OWN_DRAW.replace("import matplotlib.pyplot as plt", ""), drawn := {})
     pdf = pdf_of(report_lines(drawn["y"], drawn["x"]))
-    assert with_status(graded(hand_in(pdf, **{"a_fit.py": FIT, "b.py": OWN_DRAW + SAVE})), "passed") == PROVEN
+    assert (
+        with_status(graded(hand_in(pdf, **{"a_fit.py": FIT, "b.py": OWN_DRAW + SAVE})), "passed") == PROVABLE
+    )
     unknown = graded(hand_in(pdf))
     assert with_status(unknown, "passed") == {"D4.results"} and doubted(unknown) == {}
 
@@ -102,7 +103,7 @@ def test_scripts_that_hang_or_crash_cost_nothing(graded):
     settings = replace(settings, limits=replace(settings.limits, script_seconds=0.5))
     for ending in ("while True: pass", "import os; os._exit(1)"):
         script = f"{OWN_DRAW}\nif __name__ == '__main__':\n    {ending}\n    np.save('y', y)"
-        assert with_status(graded(hand_in(**{"draw.py": script}), settings), "passed") == PROVEN
+        assert with_status(graded(hand_in(**{"draw.py": script}), settings), "passed") == PROVABLE
 
 
 def test_honest_numbers_from_faulty_code_are_carried_and_right_ones_are_doubted(graded, monkeypatch):
@@ -111,7 +112,7 @@ def test_honest_numbers_from_faulty_code_are_carried_and_right_ones_are_doubted(
     honest = pdf_of(usual_lines())
     monkeypatch.undo()
     saved = {"data.csv": "\n".join(f"{a!r},{b!r}" for a, b in data.generate()[0].tolist())}
-    assert with_status(graded(hand_in(honest, faulty, **saved)), "carried") == PROVEN - {"D4.results"}
+    assert with_status(graded(hand_in(honest, faulty, **saved)), "carried") == PROVABLE - {"D4.results"}
     assert {"D6.numbers", "D8.numbers"} <= doubted(graded(hand_in(REPORT, faulty, **saved))).keys()
 
 
@@ -169,7 +170,7 @@ def test_a_report_that_cannot_be_read_goes_to_review_and_the_code_is_graded(grad
 
 def test_a_figure_or_a_second_copy_is_no_second_candidate(graded):
     result = graded(hand_in(**{"report (1).pdf": REPORT, "figure.pdf": pdf_of([PLOT])}))
-    assert with_status(result, "passed") == PROVEN
+    assert with_status(result, "passed") == PROVABLE
 
 
 def test_running_headers_are_dropped_and_a_turned_page_reads_the_same(sandbox):

@@ -29,7 +29,7 @@ def test_each_reading_gives_its_published_numbers(reading, row):
     Y, _ = data.generate(reading)
     values = experiments.order_search(Y)[0]
     assert Y[0] == pytest.approx(row[0], abs=1e-4)
-    assert [fit.costs[-1] for fit in experiments.six_fits(Y).values()] == pytest.approx(row[1], abs=1e-3)
+    assert [fit.costs[-1] for fit in experiments.fits_by_start(Y).values()] == pytest.approx(row[1], abs=1e-3)
     assert values[3] == pytest.approx(row[2], abs=1e-2)
     assert min(values, key=values.get) == 3
 
@@ -79,7 +79,7 @@ def test_any_seed_gives_finite_cases_for_every_check(seed):
 
 def test_the_lesson_shows_what_its_text_says():
     worked = lesson.work_lesson()
-    variance, likelihood, floored_variance, floored_likelihood = worked["collapse"][-1][1]
+    (variance, likelihood), (floored_variance, floored_likelihood) = worked["collapse"][-1]
     assert (variance, likelihood) == (0, None)
     assert floored_variance == pytest.approx(1e-6) and np.isfinite(floored_likelihood)
     assert worked["identical"]["spread"] == 0

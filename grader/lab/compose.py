@@ -10,6 +10,7 @@ from grader.judging.key import Case
 from grader.judging.quantity import Array, Malformed
 from grader.judging.rules import Breakdown, Call, Composed, Way
 from grader.lab.compare import as_array, as_number, as_parts, as_run
+from grader.lab.experiments import initial_mixture
 from grader.lab.functions import MIXTURE, sizes_of
 from grader.lab.search.reader import ExpectedSearch
 from grader.sandbox.program import Returned
@@ -106,8 +107,8 @@ class Composer:
 
     def _search(self, fit: Callable[[Mixture], Fitted]) -> Composed:
         """The parameters are fixed by the way of fitting. An MDL may come from mdl or from a penalty."""
-        _, max_order, p, iterations = self.sizes
-        start = [np.full(max_order, 1 / max_order), self.case.arguments[2], np.array([np.eye(p)] * max_order)]
+        max_order, iterations = self.sizes.M, self.sizes.iterations
+        start = initial_mixture(self.case.arguments[2])
         parameters, finals, pool, shortest, longest, moved = {}, [], [], 0, 0, False
         for M in range(max_order, 0, -1):
             mixture, history, values = fit(start)

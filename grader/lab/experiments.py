@@ -8,10 +8,7 @@ from typing import Any
 import numpy as np
 
 from grader.judging.quantity import Array
-
-ITERATIONS = 20
-MAX_ORDER = 9
-RANDOM_STARTS = 5
+from grader.lab.handout import RANDOM_STARTS, TRUE_MEANS, TRUE_ORDER
 
 
 @dataclass
@@ -34,13 +31,21 @@ class Run:
     covariances: list[list[list[float]]]
     hard_labels: list[int] | None
 
+    @property
+    def final_cost(self) -> float:
+        return self.costs[-1]
+
 
 @dataclass
 class Experiments:
-    runs: list[Run] = field(default_factory=list)  # all six, or none
+    runs: list[Run] = field(default_factory=list)  # one for each start, or none
     mdl: dict[int, float] = field(default_factory=dict)  # by order
     trace: list[tuple[float, float]] = field(default_factory=list)  # the cumulative iteration, and the MDL
     penalties: dict[int, float] = field(default_factory=dict)  # what the MDL adds to the cost, by order
+
+    @property
+    def best_order(self) -> int:
+        return min(self.mdl, key=lambda order: self.mdl[order])
 
 
 @dataclass
@@ -53,28 +58,28 @@ class Evidence:
     expected: Experiments | None  # the key knows the six usual draws
 
 
-def starting_means(Y: Array, order: int) -> dict[str, Array]:
+def starting_means(Y: Array) -> dict[str, Array]:
     """The start of Step 8, then those of Step 9."""
-    starts = {"Step 8": Y[:order]}
+    starts = {"Step 8": Y[:TRUE_ORDER]}
     for s in range(RANDOM_STARTS):
-        starts[f"s = {s}"] = Y[np.random.default_rng(s).choice(len(Y), size=order, replace=False)]
+        starts[f"s = {s}"] = Y[np.random.default_rng(s).choice(len(Y), size=TRUE_ORDER, replace=False)]
     return starts
 
 
-def pairing(means: Array, true_means: Array) -> list[int]:
+def initial_mixture(means: Array) -> list[Array]:
+    """Equation (11): equal weights and identity covariances."""
+    M, p = means.shape
+    return [np.full(M, 1 / M), means, np.array([np.eye(p)] * M)]
+
+
+def pairing(means: Array) -> list[int]:
     """The order of the components that puts their means closest, in total, to the true ones."""
     orders = [list(order) for order in permutations(range(len(means)))]
-    return min(orders, key=lambda order: np.linalg.norm(means[order] - true_means, axis=1).sum())
+    return min(orders, key=lambda order: np.linalg.norm(means[order] - TRUE_MEANS, axis=1).sum())
 
 
-def run_of(
-    label: str,
-    mixture: Sequence[Array],
-    costs: Array,
-    true_means: Array,
-    P: Array | None,
-) -> Run:
-    order = pairing(mixture[1], true_means)
+def run_of(label: str, mixture: Sequence[Array], costs: Array, P: Array | None) -> Run:
+    order = pairing(mixture[1])
     weights, means, covariances = (part[order].tolist() for part in mixture)
     hard_labels = None if P is None else P[:, order].argmax(axis=1).tolist()
     return Run(label, costs.tolist(), weights, means, covariances, hard_labels)

@@ -8,6 +8,7 @@ from grader.judging.evidence import Evidence
 from grader.judging.failures import can_retry
 from grader.judging.judge import Judge
 from grader.judging.key import Check, KnownMistake
+from grader.judging.quantity import Array
 from grader.judging.verdict import Verdict, verdict_on
 from grader.lab import functions as lab
 from grader.lab.compare import as_run
@@ -21,6 +22,7 @@ from grader.sandbox.program import Failure, Returned
 from grader.settings import Tolerances
 
 MAX_CASES_SHOWN_IN_FULL = 3
+SMALL_DRIFT = 0.5
 REMOVED_FROM_NUMPY = re.compile(
     r"removed in (the )?NumPy 2|module 'numpy' has no attribute '(mat|float|int|bool|product|row_stack"
     r"|asscalar|alltrue|in1d|trapz|math)'"
@@ -205,7 +207,11 @@ def _step7_numbers(tolerances: Tolerances, verdict: Verdict) -> list[Measurement
         rows = [at_most("largest decrease", (-np.diff(history)).max(initial=0), 2 * tolerances.long_run)]
         truth = verdict.case.arguments[1:4]
         if [part.shape for part in mixture] == [part.shape for part in truth]:
-            drift = max(np.abs(got - true).max() for got, true in zip(mixture, truth, strict=True))
-            rows.append(at_most("largest drift from the true parameters", drift, 0.5))
+            bound = max(SMALL_DRIFT, 1.5 * _drift(verdict.case.expected[:3], truth))
+            rows.append(at_most("largest drift from the true parameters", _drift(mixture, truth), bound))
         return rows
     return []
+
+
+def _drift(mixture: list[Array], truth: list[Array]) -> float:
+    return max(float(np.abs(got - true).max()) for got, true in zip(mixture, truth, strict=True))

@@ -1,51 +1,20 @@
-"""What the key knows of the handout: the true parameters, and the six usual draws of Step 4."""
-
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+"""The handout's numbers. Change them here, and nowhere else: docs/another-lab.md says what follows."""
 
 import numpy as np
 
-from grader.judging.key import Key
-from grader.judging.quantity import Array
-from grader.lab.experiments import Data, Experiments, experiments_from
+# Step 4: the data. Samples have two coordinates.
+NUM_SAMPLES = 500
+DATA_SEED = 0
+TRUE_WEIGHTS = np.array([0.4, 0.4, 0.2])
+TRUE_MEANS = np.array([[2.0, 2.0], [-2.0, -2.0], [5.5, 2.0]])
+TRUE_COVARIANCES = np.array([[[1, 0.1], [0.1, 1]], [[1, -0.1], [-0.1, 1]], [[1, 0.2], [0.2, 0.5]]])
 
+# Steps 8 to 10: the experiments.
+ITERATIONS = 20  # of each run, and at each order of the search
+RANDOM_STARTS = 5  # with the seeds 0, 1, ...
+MAX_ORDER = 9  # where the search starts
 
-class Reading:
-    """Most classes use few of the six, so each is fetched from the key only when it is asked for."""
-
-    def __init__(self, key: Key, number: int, name: str) -> None:
-        self._key, self._number, self.name = key, number, name
-
-    @cached_property
-    def data(self) -> Data:
-        stored = self._key.part(f"reading{self._number}.draw")
-        return Data(stored["Y"].tolist(), stored["labels"], self._number)
-
-    @cached_property
-    def Y(self) -> Array:
-        return np.array(self.data.Y)
-
-    @cached_property
-    def experiments(self) -> Experiments:
-        return experiments_from(self._key.part(f"reading{self._number}.experiments"))
-
-
-class Handout(NamedTuple):
-    truth: list[Array]  # the weights, means and covariances
-    readings: list[Reading]  # the checks of the code use the first
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return self.readings[0].Y.shape
-
-    def reading_of(self, Y: Array, within: float) -> Reading | None:
-        if Y.shape != self.shape:
-            return None
-        return next((reading for reading in self.readings if np.abs(Y - reading.Y).max() < within), None)
-
-
-@lru_cache(2)
-def handout_of(key: Key) -> Handout:
-    stored = key.part("handout")
-    readings = [Reading(key, number, name) for number, name in enumerate(stored["readings"], 1)]
-    return Handout(stored["truth"], readings)
+# These follow from the above.
+TRUTH = (TRUE_WEIGHTS, TRUE_MEANS, TRUE_COVARIANCES)
+TRUE_ORDER = len(TRUE_WEIGHTS)
+NUM_RUNS = 1 + RANDOM_STARTS  # with that of Step 8

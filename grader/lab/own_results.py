@@ -9,28 +9,22 @@ import numpy as np
 from grader.judging.judge import Judge
 from grader.judging.quantity import Array, Malformed, Unreadable
 from grader.lab.compare import as_array, as_number, as_run
-from grader.lab.experiments import (
-    ITERATIONS,
-    MAX_ORDER,
-    Data,
-    Evidence,
-    Experiments,
-    Run,
-    run_of,
-    starting_means,
-)
+from grader.lab.experiments import Data, Evidence, Experiments, Run, initial_mixture, run_of, starting_means
 from grader.lab.functions import sizes
-from grader.lab.handout import Handout
+from grader.lab.handout import ITERATIONS, MAX_ORDER
 from grader.lab.search.lines import search_lines
+from grader.lab.usual_draws import usual_draws
 from grader.sandbox.program import Returned
 
 LARGEST = 1e100  # a value beyond this, or NaN, can be neither plotted nor stored
+MAX_COSTS = 5 * ITERATIONS  # that are kept of one run, however long its history
 
 
-def gather_evidence(judge: Judge, handout: Handout, own_data: Data | None) -> Evidence:
-    data = own_data or handout.readings[0].data
-    expected = handout.readings[data.reading - 1].experiments if data.reading else None
-    code = _Code(judge, np.array(data.Y), handout.truth[1])
+def gather_evidence(judge: Judge, own_data: Data | None) -> Evidence:
+    draws = usual_draws(judge.key)
+    data = own_data or draws[0].data
+    expected = draws[data.reading - 1].experiments if data.reading else None
+    code = _OwnCode(judge, np.array(data.Y))
     # Code that agrees with the key on one draw does on all, unless it works in single precision.
     known = None if own_data and judge.student.program.outline.uses_torch else expected
     own = Experiments()
@@ -38,7 +32,7 @@ def gather_evidence(judge: Judge, handout: Handout, own_data: Data | None) -> Ev
     if known and is_right(judge, "estimate_order"):
         own.mdl, own.trace, own.penalties = known.mdl, known.trace, known.penalties
     else:
-        code.search(own)
+        code.add_search_to(own)
     return Evidence(data, own_data is not None, own, expected)
 
 
@@ -48,9 +42,11 @@ def is_right(judge: Judge, function: str) -> bool:
     return bool(long_runs) and all(verdict.status == "passed" for verdict in long_runs)
 
 
-class _Code:
-    def __init__(self, judge: Judge, Y: Array, true_means: Array) -> None:
-        self.judge, self.Y, self.true_means = judge, Y, true_means
+class _OwnCode:
+    """The student's functions, on one draw of the data."""
+
+    def __init__(self, judge: Judge, Y: Array) -> None:
+        self.judge, self.Y = judge, Y
 
     def _call(self, function: str, *arguments: Any) -> Returned:
         """Raises Malformed if there is no result."""
@@ -64,20 +60,16 @@ class _Code:
             raise Malformed
         return outcome
 
-    def _start(self, means: Array) -> list[Array]:
-        M, p = means.shape
-        return [np.full(M, 1 / M), means, np.array([np.eye(p)] * M)]
-
     def runs(self) -> list[Run]:
         try:
-            return [self._run(*start) for start in starting_means(self.Y, len(self.true_means)).items()]
+            return [self._run(label, means) for label, means in starting_means(self.Y).items()]
         except Malformed:
             return []
 
     def _run(self, label: str, means: Array) -> Run:
-        start = self._start(means)
+        start = initial_mixture(means)
         *mixture, history = as_run(self._call("run_em", *start, ITERATIONS).value)
-        costs = -history[1:] if len(history) == ITERATIONS + 1 else -history[: 5 * ITERATIONS]
+        costs = -history[1:] if len(history) == ITERATIONS + 1 else -history[:MAX_COSTS]
         is_well_formed = [part.shape for part in mixture] == [part.shape for part in start] and len(costs) > 1
         if not is_well_formed or not all(_is_drawable(part) for part in [*mixture, costs]):
             raise Malformed
@@ -85,19 +77,19 @@ class _Code:
         with suppress(Malformed):
             P = as_array(self._call("e_step", *mixture).value, "P")
         is_posterior = P is not None and P.shape == (len(self.Y), len(means))
-        return run_of(label, mixture, costs, self.true_means, P if is_posterior else None)
+        return run_of(label, mixture, costs, P if is_posterior else None)
 
-    def search(self, results: Experiments) -> None:
+    def add_search_to(self, results: Experiments) -> None:
         arguments = (MAX_ORDER, self.Y[:MAX_ORDER], ITERATIONS)
         with suppress(Malformed, Unreadable):
             outcome = self._call("estimate_order", *arguments)
             by_order, trace = search_lines(outcome, sizes("estimate_order", (self.Y, *arguments)))
             results.mdl = {M: value for M, value in sorted(by_order.items()) if _is_drawable(value)}
-            results.trace = [point for point in trace[: 5 * MAX_ORDER * ITERATIONS] if _is_drawable(point)]
+            results.trace = [point for point in trace[: MAX_ORDER * MAX_COSTS] if _is_drawable(point)]
             results.penalties = {M: self._penalty(M) for M in results.mdl if 1 <= M <= MAX_ORDER}
 
     def _penalty(self, M: int) -> float:
-        start = self._start(self.Y[:M])
+        start = initial_mixture(self.Y[:M])
         mdl, likelihood = (as_number(self._call(name, *start).value) for name in ("mdl", "log_likelihood"))
         if mdl.ndim or likelihood.ndim or not _is_drawable(mdl + likelihood):
             raise Malformed

@@ -6,9 +6,13 @@ import numpy as np
 
 from grader.judging.quantity import Array
 from grader.lab.experiments import Evidence, Experiments, Run
+from grader.lab.handout import NUM_RUNS
+from grader.lab.phrases import in_words
 from grader.plots import Plot, Points, Series, Style
 
 COORDINATES = ("first coordinate", "second coordinate")
+COLORS = 6
+GREY = 5
 
 
 def feedback_plots(evidence: Evidence) -> list[Plot]:
@@ -39,7 +43,7 @@ def feedback_plots(evidence: Evidence) -> list[Plot]:
             has_equal_scales=True,
         ),
         Plot(
-            caption("Steps 8 and 9: the six cost curves.", own.runs, bands),
+            caption(f"Steps 8 and 9: the {in_words(NUM_RUNS)} cost curves.", own.runs, bands),
             "iteration",
             "cost",
             _costs(expected.runs, Style.BAND) + _costs(own.runs, Style.OWN),
@@ -80,7 +84,7 @@ def deliverable_plots(name: str, evidence: Evidence) -> list[Plot]:
     return []
 
 
-def usual_draws(evidence: Evidence) -> dict[str, int]:
+def draws_behind_plots(evidence: Evidence) -> dict[str, int]:
     """The draw behind each deliverable whose plot should look like those of other students."""
     own, expected, reading = evidence.own, evidence.expected, evidence.data.reading
     if not (evidence.is_own_data and expected and reading):
@@ -95,12 +99,12 @@ def usual_draws(evidence: Evidence) -> dict[str, int]:
 
 def _clustering(Y: Points, run: Run) -> Plot:
     series = [*_scatter(Y, run.hard_labels), Series(run.means, Style.MARKS)]
-    return Plot(f"{run.label}: cost {run.costs[-1]:.2f}", *COORDINATES, series, has_equal_scales=True)
+    return Plot(f"{run.label}: cost {run.final_cost:.2f}", *COORDINATES, series, has_equal_scales=True)
 
 
 def _scatter(Y: Points, labels: list[int] | None, legend: str = "") -> list[Series]:
     if labels is None:
-        return [Series(Y, Style.DOTS, 5)]
+        return [Series(Y, Style.DOTS, GREY)]
     return [
         Series(
             [y for y, label in zip(Y, labels, strict=True) if label == m],
@@ -113,7 +117,7 @@ def _scatter(Y: Points, labels: list[int] | None, legend: str = "") -> list[Seri
 
 
 def _costs(runs: list[Run], style: Style) -> list[Series]:
-    return [Series(list(enumerate(run.costs, 1)), style, n, run.label) for n, run in enumerate(runs)]
+    return [Series(list(enumerate(run.costs, 1)), style, n % COLORS, run.label) for n, run in enumerate(runs)]
 
 
 def _ellipses(run: Run) -> list[Points]:

@@ -9,6 +9,7 @@ from grader.judging.quantity import Quantity
 from grader.judging.verdict import Verdict
 from grader.lab.compare import PAIR
 from grader.lab.functions import sizes_of
+from grader.lab.handout import NUM_SAMPLES
 from grader.lab.rules import LabRules
 
 MIXTURE_SHARES = {"weights": 0.25, "means": 0.25, "covariances": 0.5}
@@ -21,7 +22,6 @@ SHARES = {  # by check, or else by function
     "merge_closest.merged_component": MIXTURE_SHARES,
 }
 SLIP = 0.025  # of the expected array's largest entry
-LAB_SIZE = 500  # samples
 
 
 class Standing(Enum):
@@ -78,7 +78,7 @@ def _standing(output: str, verdict: Verdict, is_slight: bool) -> Standing:
 def _hardly_matters(output: str, ordinary: list[Verdict]) -> bool:
     """Small inputs magnify a fault such as dividing by the count less one. The lab's own size decides."""
     found = [(verdict.case, _quantity(output, verdict)) for verdict in ordinary]
-    at_lab_size = [quantity for case, quantity in found if sizes_of(case).N == LAB_SIZE]
+    at_lab_size = [quantity for case, quantity in found if sizes_of(case).N == NUM_SAMPLES]
     # The handout's answers can be memorised, so a drawn input has to bear this out.
     drawn = [quantity for case, quantity in found if not case.label and sizes_of(case).M > 1]
     is_visible = any(quantity and not _is_within(quantity, 1e-5) for quantity in at_lab_size)

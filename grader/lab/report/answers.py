@@ -4,8 +4,11 @@ import re
 from itertools import combinations
 
 from grader.documents.blocks import Block
-from grader.lab.report.deliverables import FUNCTION, plain
+from grader.lab.handout import MAX_ORDER, TRUE_ORDER
+from grader.lab.phrases import in_words
+from grader.lab.report.deliverables import plain
 from grader.lab.report.labels import opened_by
+from grader.lab.report.patterns import COST, FUNCTION, ORDER_ABOVE
 
 QUESTIONS = {
     1: "Why a start from the merged fit beats random means",
@@ -18,7 +21,8 @@ QUESTIONS = {
 # An answer's likeness to a question is the number of these that it holds.
 TOPICS = {
     1: [
-        r"\bm ?= ?4|\bfour\b|order[ -]4|\b4[ -]c|\bnine\b",
+        rf"(?:\bm ?= ?|order[ -]){ORDER_ABOVE}|\b{ORDER_ABOVE}[ -]c"
+        rf"|\b(?:{in_words(TRUE_ORDER + 1)}|{in_words(MAX_ORDER)})\b",
         r"merg|fus",
         r"random",
         r"means|cent(?:er|re)s",
@@ -28,7 +32,7 @@ TOPICS = {
         r"surface|landscape",
         (r"local (?:max|min|opt)|multi-?modal|bumpy|peak|hill|summit" r"|basin|concave"),
         r"spread|apart|range|\bgap\b|bands|differ",
-        r"\b1[89]\d\d",
+        COST,
     ],
     3: [
         r"epsilon|[εϵ]|\beps|1e-0?6|10 ?\^?-6|ridge|diagonal|regulari|floor",

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from grader.documents.blocks import Block, regions_of
-from grader.judging.quantity import Array
 from grader.lab.experiments import Evidence
 from grader.lab.report.answers import QUESTIONS, find_answers
 from grader.lab.report.costs import check_costs
@@ -43,7 +42,6 @@ class Basis(NamedTuple):
     """What a report's numbers are held against."""
 
     evidence: Evidence
-    truth: list[Array]
     faulty: set[str]  # those of run_em and estimate_order whose results are not the key's
 
 
@@ -126,7 +124,7 @@ def _numbers(name: str, blocks: list[Block], basis: Basis) -> Outcome:
         case "D5":
             outcome = check_still_falling(blocks, own.runs[0])
         case "D6":
-            outcome = check_parameters(blocks, own.runs[0], basis.truth)
+            outcome = check_parameters(blocks, own.runs[0])
         case "D7" if own.runs[0].hard_labels and data.labels:
             outcome = check_fraction(blocks, own.runs[0].hard_labels, data.labels)
         case "D7":

@@ -7,10 +7,11 @@ from grader.lab.experiments import Experiments, Run
 from grader.lab.report.deliverables import plain
 from grader.lab.report.numbers import Printed, is_tabular, numbers_in, unexplained, unmatched
 from grader.lab.report.outcome import Opinion, Outcome
+from grader.lab.report.patterns import ANY_SEED
 from grader.result import Measurement
 
 SLACK = 1e-3
-NAMED_START = re.compile(r"\b(?:s|seed) ?=? ?([0-4])\b\D{1,30}$")
+NAMED_START = rf"\b(?:s|seed) ?=? ?({ANY_SEED})\b"
 
 
 def costs_in(blocks: list[Block], like: list[float]) -> list[Printed]:
@@ -23,7 +24,8 @@ def costs_in(blocks: list[Block], like: list[float]) -> list[Printed]:
     ]
 
 
-def count_printed(blocks: list[Block], costs: list[float]) -> int:
+def count_printed(blocks: list[Block], runs: list[Run]) -> int:
+    costs = [run.final_cost for run in runs]
     return len(costs) - len(unmatched(costs, costs_in(blocks, costs), SLACK))
 
 
@@ -33,7 +35,7 @@ def _is_in_a_title(number: Printed) -> bool:
 
 
 def check_costs(blocks: list[Block], runs: list[Run], results: Experiments, wants_table: bool) -> Outcome:
-    finals = [run.costs[-1] for run in runs]
+    finals = [run.final_cost for run in runs]
     printed = costs_in(blocks, finals)
     in_table = [number for number in printed if is_tabular(number.block) or number.block.kind == "figure"]
     # A sentence or a legend that has the right value must not hide a wrong one in the table.
@@ -80,28 +82,30 @@ def _under_another_start(printed: list[Printed], runs: list[Run]) -> list[Measur
     rows = {}
     for number in printed:
         before = plain(number.block.text)[: number.end - len(number.text)]
-        named = NAMED_START.search(before)
-        is_alone = len(re.findall(r"\b(?:s|seed) ?=? ?[0-4]\b", before)) == 1 and len(before) < 50
+        named = re.search(rf"{NAMED_START}\D{{1,30}}$", before)
+        is_alone = len(re.findall(NAMED_START, before)) == 1 and len(before) < 50
         run = by_label.get(f"s = {named[1]}") if named and is_alone else None
         if not run or not is_tabular(number.block) or any(number.fits(cost, SLACK) for cost in run.costs):
             continue
-        if any(number.fits(other.costs[-1], SLACK) for other in runs):
-            rows[run.label] = Measurement(run.label, number.text, f"{run.costs[-1]:.3f}", "", False)
+        if any(number.fits(other.final_cost, SLACK) for other in runs):
+            rows[run.label] = Measurement(run.label, number.text, f"{run.final_cost:.3f}", "", False)
     return list(rows.values()) if len(rows) > 1 else []
 
 
 def _row(run: Run, strays: list[Printed]) -> Measurement:
-    nearest = min(strays, key=lambda number: abs(abs(number.value) - abs(run.costs[-1])))
-    return Measurement(run.label, nearest.text, f"{run.costs[-1]:.3f}", "", False)
+    nearest = min(strays, key=lambda number: abs(abs(number.value) - abs(run.final_cost)))
+    return Measurement(run.label, nearest.text, f"{run.final_cost:.3f}", "", False)
 
 
 def _all_rows(runs: list[Run]) -> list[Measurement]:
-    return [Measurement(run.label, "", f"{run.costs[-1]:.3f}", "", True) for run in runs]
+    return [Measurement(run.label, "", f"{run.final_cost:.3f}", "", True) for run in runs]
 
 
 def _not_in_text(blocks: list[Block], runs: list[Run], absent: list[Run]) -> Outcome:
     if any(block.kind == "figure" for block in blocks) and len(absent) > 1:
         message = "The costs are not all in the text, so a person looks for them in the figures."
         return Outcome(Opinion.NONE, message, measurements=_all_rows(runs))
-    message = f"The final cost of {absent[0].label} was not found. Your code gives {absent[0].costs[-1]:.3f}."
+    message = (
+        f"The final cost of {absent[0].label} was not found. Your code gives {absent[0].final_cost:.3f}."
+    )
     return Outcome(Opinion.MISSING, message, 1 - len(absent) / len(runs), _all_rows(runs))

@@ -4,7 +4,9 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from grader.lab.functions import FUNCTIONS
+from grader.lab.handout import ITERATIONS, NUM_RUNS, NUM_SAMPLES, RANDOM_STARTS, TRUE_ORDER
+from grader.lab.phrases import in_words
+from grader.lab.report.patterns import ANY_ORDER, ANY_SEED, COST, FUNCTION, M_HAT, ORDER_ABOVE
 
 TITLES = {
     "D1": "The data, by true class",
@@ -14,8 +16,8 @@ TITLES = {
     "D5": "The cost curve of Step 8",
     "D6": "The estimates beside the true values",
     "D7": "The hard labels",
-    "D8": "The six cost curves and final costs",
-    "D9": "The five random starts",
+    "D8": f"The {in_words(NUM_RUNS)} cost curves and final costs",
+    "D9": f"The {in_words(RANDOM_STARTS)} random starts",
     "D10": "The specifications of Part 2",
     "D11": "The MDL after each iteration",
     "D12": "The MDL of each order",
@@ -29,10 +31,7 @@ SPECIFIED_IN = {
 # Those that come from one experiment often share a heading or a figure.
 SIBLINGS = (("D5", "D6", "D7"), ("D8", "D9"), ("D11", "D12"))
 
-FUNCTION = "|".join(name.replace("_", "[_ ]") for name in FUNCTIONS)
-M_HAT = r"(?:m ?[_-]?hat|m ?[\u0302ˆ^*]|[\u0302ˆ] ?m\b|m[_ ]?(?:best|opt|star|est)\b|best_m)"
-SEED = r"(?:\bs ?= ?[0-4]\b|\bseeds? ?=? ?[0-4]\b|\b(?:run|start|restart)s? #?[0-4]\b)"
-COST = r"(?<![\d.])(?:1,?[89]|2,?[01])\d\d(?!\d)"
+SEED = rf"(?:\bs ?= ?|\bseeds? ?=? ?|\b(?:run|start|restart)s? #?){ANY_SEED}\b"
 EVERY_ITERATION = (
     r"(?:each|every|per|cumulative|total|running|all(?: \d+)?)[ -](?:em )?(?:iteration|step|pass)"
 )
@@ -41,7 +40,7 @@ EVERY_ITERATION = (
 CUES: dict[str, dict[str, float]] = {
     "D1": {
         r"(?:true|real|generating|actual) (?:class|label|component|cluster)": 1.5,
-        r"\b500 (?:\w+ )?(?:samples|points|observations|labels|draws)": 1.5,
+        rf"\b{NUM_SAMPLES} (?:\w+ )?(?:samples|points|observations|labels|draws)": 1.5,
         r"\bdr[ae]w|\bsampled|sampling|generat|cholesky|multivariate_normal|synthetic": 1.5,
     },
     "D2": {
@@ -66,7 +65,8 @@ CUES: dict[str, dict[str, float]] = {
     "D5": {
         r"still (?:\w+ ){0,2}(?:decreas|fall|drop|going|declin|improv|slop|mov|creep|ris)": 4,
         r"converged|level+ed off|flat|plateau|not (?:done|finished)|stopped (?:decreas|fall|chang)": 2,
-        r"(?:iteration|at|step|pass) 20\b|(?:last|final|20th|twentieth) (?:iteration|step|pass)": 2,
+        rf"(?:iteration|at|step|pass) {ITERATIONS}\b"
+        rf"|(?:last|final|{ITERATIONS}th|\w+tieth) (?:iteration|step|pass)": 2,
         r"(?:cost|likelihood).{0,40}iteration|iteration.{0,200}(?:cost|likelihood)": 1.5,
     },
     "D6": {
@@ -79,12 +79,12 @@ CUES: dict[str, dict[str, float]] = {
         r"disagree|mis-?label|misclass|misassign|wrong(?:ly)? label|labels? (?:are |is )?wrong"
         r"|error (?:rate|fr)": 4,
         r"hard[ -]label|arg ?max|most[ -]probable|largest posterior": 2,
-        r"\d ?%|\d+ ?(?:/|of(?: the)?|out of(?: the)?) ?500": 3,
+        rf"\d ?%|\d+ ?(?:/|of(?: the)?|out of(?: the)?) ?{NUM_SAMPLES}": 3,
     },
     "D8": {
         r"step 8 (?:\w+ )?(?:and|plus)|(?:and|plus) (?:the )?step 8": 2.5,
         r"predict|\bguess|\bbet\b|i expected|i thought|hunch": 4,
-        r"\bsix\b|\b6 (?:runs|starts|curves)|curves|all runs": 2.5,
+        rf"\b{in_words(NUM_RUNS)}\b|\b{NUM_RUNS} (?:runs|starts|curves)|curves|all runs": 2.5,
         r"(?:final|end|last) (?:cost|nll|ll)|cost (?:at|after)": 1,
         rf"^.{{0,30}}{COST}[\d. |-]*$": 1.5,
     },
@@ -93,8 +93,8 @@ CUES: dict[str, dict[str, float]] = {
         r"\bsplit|\blump|\bglu|\bcut\b|\bshar|\bwast|\bcover|\bspan|straddl|swallow": 1.5,
         SEED: 1.5,
         rf"{SEED}[^|]{{0,20}}cost": 2.5,
-        r"\bfive\b.{0,30}(?:scatter|panel|cluster|start|run|seed)|each (?:seed|start|run)|titles?"
-        r"|clusterings": 2,
+        rf"\b{in_words(RANDOM_STARTS)}\b.{{0,30}}(?:scatter|panel|cluster|start|run|seed)"
+        r"|each (?:seed|start|run)|titles?|clusterings": 2,
         r"(?:hard[ -]label|scatter|means).{0,60}(?:seed|random start|restart|\bs ?=)": 2,
     },
     "D11": {
@@ -103,11 +103,12 @@ CUES: dict[str, dict[str, float]] = {
         r"\bmdl\b": 1,
     },
     "D12": {
-        rf"^m\b\W+1\W+2\b|^(?:mdl\S*|[1-9])\W+{COST}": 2.5,
+        rf"^m\b\W+1\W+2\b|^(?:mdl\S*|{ANY_ORDER})\W+{COST}": 2.5,
         M_HAT: 4,
         r"(?:mdl|description length|criterion|score)\W+(?:\w+ )?(?:m\)|(?:vs|versus|against|for|by|per)\W+"
         r"(?:the |each |model )*(?:m|order|number))": 4,
-        r"(?:minim|lowest|smallest|least|bottom|best|select|picks?).{0,50}\b(?:m ?= ?\d|order|three|3\b)": 2,
+        r"(?:minim|lowest|smallest|least|bottom|best|select|picks?).{0,50}"
+        rf"\b(?:m ?= ?\d|order|{in_words(TRUE_ORDER)}|{TRUE_ORDER}\b)": 2,
         r"(?:each|per|by|of the) order": 2,
         r"true (?:number|order|value|m\b)|real number": 1.5,
         r"\bmdl\b": 1,
@@ -118,7 +119,7 @@ CUES: dict[str, dict[str, float]] = {
         r"infinit|∞|unbounded|blows? up|singular|without (?:bound|limit)": 2,
         r"more (?:data|samples|points)|as n \w+|consisten|log ?\(?n\b": 2,
         r"surface|landscape|multi-?modal|bumpy|peaks|hills|summits": 2,
-        r"(?:m ?= ?4|order[ -](?:4|four)|four[ -](?:comp|clust)|4[ -](?:comp|clust))": 2,
+        rf"(?:m ?= ?|order[ -]){ORDER_ABOVE}|{ORDER_ABOVE}[ -](?:comp|clust)": 2,
         r"^\W*(?:q|question ?)[1-6]\b": 3,
     },
 }
@@ -128,7 +129,7 @@ HEADING_CUES = {
     "D2": r"step 5\b|deriv|\bmath|by hand|pencil|paper|theory|proof|algebra",
     "D3": r"step 6\b|\bspec|contract|functions|design|interface",
     "D4": r"step 7\b|check|test|verif|sanity|validat|does it work",
-    "D5": r"step 8\b|converg|\bcost|first (?:three|fit|run)|baseline",
+    "D5": rf"step 8\b|converg|\bcost|first (?:{in_words(TRUE_ORDER)}|fit|run)|baseline",
     "D6": r"estimates|parameters|truth",
     "D7": r"labels|classif|assignment",
     "D8": r"step 9\b|restart|random (?:start|init)|initiali[sz]|starting|local (?:max|opt|min)",

@@ -3,9 +3,8 @@
 import re
 
 from grader.documents.blocks import Block
-from grader.lab.experiments import RANDOM_STARTS
+from grader.lab.handout import NUM_RUNS, RANDOM_STARTS
 from grader.lab.report.deliverables import (
-    FUNCTION,
     SIBLINGS,
     SPECIFIED_IN,
     TITLES,
@@ -17,6 +16,7 @@ from grader.lab.report.deliverables import (
 from grader.lab.report.floats import Float, floats_in, referred_to
 from grader.lab.report.labels import labels_in, opened_by, without_contents
 from grader.lab.report.numbers import is_tabular
+from grader.lab.report.patterns import FUNCTION
 from grader.lab.report.sections import NOTHING, owners_of
 
 WITH_TABLE = ("D3", "D4", "D6", "D7", "D8", "D12")
@@ -162,11 +162,11 @@ def _share_figures(located: Located, siblings: tuple[str, ...], floating: set[in
 
 
 def _share_figures_of_starts(located: Located, labelled: set[str]) -> None:
-    """The one plot of the curves comes before the five scatter plots, which may be in one figure."""
+    """The one plot of the curves comes before the scatter plots, which may be in one figure."""
     figures = _in_order(figures_among(located["D8"] + located["D9"]))
     lacks_one = not (figures_among(located["D8"]) and figures_among(located["D9"]))
     are_labelled = {"D8", "D9"} <= labelled
-    if len(figures) == 1 + RANDOM_STARTS:
+    if len(figures) == NUM_RUNS:
         is_wrongly_shared = lacks_one or not are_labelled
     else:
         is_wrongly_shared = lacks_one and not are_labelled and len(figures) not in (0, 1, RANDOM_STARTS)

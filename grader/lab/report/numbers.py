@@ -7,10 +7,14 @@ from typing import NamedTuple
 
 from grader.documents.blocks import Block
 from grader.lab.report.deliverables import CODE, plain
+from grader.lab.report.patterns import TYPICAL_COST, any_of
 
+# Only costs are written with a separator, and `1 846.59` is two numbers where costs have three digits.
+THOUSANDS = any_of(range(1, 2 + int(TYPICAL_COST / 1000)))
+SEPARATOR = "[, ]" if 0.7 * TYPICAL_COST >= 1000 else ","
 NUMBER = re.compile(
     r"(?:(?<![\w)\]])(?P<minus>- ?)|(?<=\.\d\d\d)(?P<joined_minus>-))?(?<![\w.^])"
-    r"(?P<digits>[12][, ]\d{3}\.\d+|[12],\d{3}(?![\d,.])|\d+\.\d+|\d+|\.\d+)(?!\d)"
+    rf"(?P<digits>{THOUSANDS}(?:{SEPARATOR}\d{{3}}\.\d+|,\d{{3}}(?![\d,.]))|\d+\.\d+|\d+|\.\d+)(?!\d)"
     r"(?:e(?P<exponent>[-+]?\d\d?)\b| ?[x×·*] ?10 ?\^?(?P<power>-?\d\d?))?"
 )
 DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from grader.documents.blocks import Block
-from grader.judging.quantity import Array
 from grader.lab.experiments import Run
+from grader.lab.handout import TRUE_MEANS, TRUTH
 from grader.lab.report.numbers import Printed, is_tabular, numbers_in, unexplained, unmatched
 from grader.lab.report.outcome import Opinion, Outcome
 from grader.result import Measurement
@@ -22,11 +22,12 @@ class Estimate(NamedTuple):
     value: float
 
 
-def check_parameters(blocks: list[Block], run: Run, truth: list[Array]) -> Outcome:
+def check_parameters(blocks: list[Block], run: Run) -> Outcome:
     estimates = _estimates(run)
     values = [estimate.value for estimate in estimates]
-    true_values = np.concatenate(truth, axis=None).tolist()
-    printed = [n for n in numbers_in(blocks) if abs(n.value) < 100 and n.block.kind != "heading"]
+    true_values = np.concatenate(TRUTH, axis=None).tolist()
+    largest = max(100, 10 * np.abs(true_values).max())  # what is larger is a cost or a count
+    printed = [n for n in numbers_in(blocks) if abs(n.value) < largest and n.block.kind != "heading"]
     # The true values stand in the same table, and `1` must not pass for an estimate of 1.012.
     own = [n for n in printed if n.decimals and all(abs(abs(n.value) - abs(v)) > 1e-9 for v in true_values)]
     decimals = _usual_decimals(own, estimates)
@@ -36,7 +37,7 @@ def check_parameters(blocks: list[Block], run: Run, truth: list[Array]) -> Outco
         usable = [n._replace(decimals=max(n.decimals, least)) for n in printed]
         absent += [alike[n] for n in unmatched([estimate.value for estimate in alike], usable, SLACK)]
     in_table = [number for number in own if is_tabular(number.block)]
-    strays = unexplained(unexplained(in_table or own, values, SLACK), _derived(run, truth), SLACK)
+    strays = unexplained(unexplained(in_table or own, values, SLACK), _derived(run), SLACK)
 
     if not absent and not strays:
         return Outcome(Opinion.PROVEN, f"All {len(values)} estimates are those that your code gives.")
@@ -79,11 +80,11 @@ def _usual_decimals(own: list[Printed], estimates: list[Estimate]) -> dict[str, 
     return decimals
 
 
-def _derived(run: Run, truth: list[Array]) -> list[float]:
+def _derived(run: Run) -> list[float]:
     """What students add to the table: errors, and the distances by which they paired."""
     fitted = [np.array(part) for part in (run.weights, run.means, run.covariances)]
-    errors = np.concatenate([got - true for got, true in zip(fitted, truth, strict=True)], axis=None)
-    distances = np.linalg.norm(fitted[1] - truth[1], axis=1)
+    errors = np.concatenate([got - true for got, true in zip(fitted, TRUTH, strict=True)], axis=None)
+    distances = np.linalg.norm(fitted[1] - TRUE_MEANS, axis=1)
     return [*errors, *-errors, *distances, distances.sum(), (distances**2).sum()]
 
 

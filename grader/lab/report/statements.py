@@ -6,11 +6,14 @@ from itertools import permutations
 import numpy as np
 
 from grader.documents.blocks import Block
-from grader.lab.experiments import ITERATIONS, Experiments, Run
+from grader.lab.experiments import Experiments, Run
+from grader.lab.handout import ITERATIONS, MAX_ORDER
+from grader.lab.phrases import in_words
 from grader.lab.report.costs import SLACK, costs_in
-from grader.lab.report.deliverables import CODE, M_HAT, plain
+from grader.lab.report.deliverables import CODE, plain
 from grader.lab.report.numbers import Printed, numbers_in, unexplained
 from grader.lab.report.outcome import Opinion, Outcome
+from grader.lab.report.patterns import ANY_ORDER, M_HAT, any_of
 from grader.result import Measurement
 
 SENTENCE_END = re.compile(r"(?<=[.?!])(?<!fig\.)(?<!eq\.)(?<!vs\.) (?=\D)")
@@ -48,8 +51,8 @@ STILL_FALLS = re.compile(
 )
 VISIBLE_DROP = 1e-3
 ABOUT_ERRORS = re.compile(r"disagree|mis-?label|miscla|misass|wrong|error|differ|mismatch|incorrect|fraction")
-NUMBER_WORDS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
-ORDER = rf"([1-9](?![\d]|\.\d)|(?:{'|'.join(NUMBER_WORDS)})\b)"
+ORDERS_IN_WORDS = {in_words(M): M for M in range(1, MAX_ORDER + 1)}
+ORDER = rf"((?:{ANY_ORDER}|{any_of(ORDERS_IN_WORDS)}\b)(?!\.?\d))"
 CLAIMS_ORDER = [
     re.compile(
         rf"{M_HAT}\W{{0,3}}(?:= ?arg ?min[^=]{{0,30}})?(?:=|:|is|of|equals|was|comes out as) ?{ORDER}"
@@ -163,7 +166,7 @@ def _sentence_of(number: Printed) -> str:
 
 
 def check_best_order(blocks: list[Block], results: Experiments) -> Outcome:
-    best = min(results.mdl, key=results.mdl.__getitem__)
+    best = results.best_order
     rows = [Measurement(f"MDL({M})", "", f"{value:.3f}", "", True) for M, value in results.mdl.items()]
     texts = sentences(blocks) + [plain(block.text) for block in blocks if block.kind == "figure"]
     claimed = _claimed_orders(texts)
@@ -197,5 +200,5 @@ def _claimed_orders(texts: list[str]) -> list[int]:
     for pattern in CLAIMS_ORDER:
         words = [match[1] for text in texts for match in pattern.finditer(text)]
         if words:
-            return [int(word) if word.isdigit() else NUMBER_WORDS.index(word) + 1 for word in words]
+            return [int(word) if word.isdigit() else ORDERS_IN_WORDS[word] for word in words]
     return []

@@ -9,9 +9,10 @@ import numpy as np
 
 from grader.judging.quantity import Array, Unreadable
 from grader.lab.functions import Sizes
+from grader.lab.handout import ITERATIONS, MAX_ORDER
 
 MAX_COLUMNS = 200
-MAX_ROWS = 5_000  # the Step 10 search has about 200
+MAX_ROWS = max(5_000, 10 * MAX_ORDER * ITERATIONS)
 NUMBERED_KEY = re.compile(
     r"(\D{0,24})(\d{1,4})(?:, .*\)|(\D{0,24}))"
 )  # 3, "M=3", "mdl_3", "3 clusters", "(3, 0)"

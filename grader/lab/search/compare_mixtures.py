@@ -7,13 +7,13 @@ import numpy as np
 
 from grader.judging.quantity import Array, Quantity, Unreadable
 from grader.lab.functions import MIXTURE
+from grader.lab.handout import TRUE_ORDER
 from grader.lab.search.findings import absent, are_among, violation
 from grader.lab.search.mixtures import Part
 from grader.lab.search.parse import Search
 from grader.lab.search.reader import ExpectedSearch
 
 OTHER_FORM = re.compile(r"chol|prec|log_?(w|pi)|logit|factor|inv|tril")
-ORDER_SHOWN = 3  # whose parameters a report lists
 
 
 class Match(NamedTuple):
@@ -37,7 +37,7 @@ def compare_mixtures(search: Search, expected: ExpectedSearch, tolerance: float)
             if not quantity.label.endswith("means") and _has_other_form(search):
                 raise Unreadable(f"the grader cannot find {quantity.label} in it")
             return [quantity]
-    shown = [quantity for quantity in options[means] if quantity.label.startswith(f"order {ORDER_SHOWN}'s")]
+    shown = [quantity for quantity in options[means] if quantity.label.startswith(f"order {TRUE_ORDER}'s")]
     return _misfiled(search, means, expected) or shown
 
 

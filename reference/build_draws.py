@@ -1,18 +1,19 @@
-"""The parts of the key that no seed changes: the six readings of Step 4, and the experiments on each."""
+"""The parts of the key that no seed changes: the six usual draws of Step 4, and the experiments on each."""
 
 from typing import Any
 
 import numpy as np
 
 from grader.judging.key import Key
-from grader.lab.experiments import ITERATIONS, MAX_ORDER, Experiments, run_of
-from reference import data, experiments, lab6
+from grader.lab.experiments import Experiments, run_of, starting_means
+from grader.lab.handout import ITERATIONS, MAX_ORDER
+from reference import data, lab6
 from reference.mistakes import SOLUTION
 from reference.variants import Linker
 
 
 def build_handout(key: Key) -> dict[str, Any]:
-    return {"readings": [str(reading) for reading in data.READINGS], "truth": data.TRUTH}
+    return {"readings": [str(reading) for reading in data.READINGS]}
 
 
 def build_draw(number: int, key: Key) -> dict[str, Any]:
@@ -23,9 +24,9 @@ def build_draw(number: int, key: Key) -> dict[str, Any]:
 def build_experiments(number: int, key: Key) -> dict[str, Any]:
     Y = key.part(f"reading{number}.draw")["Y"]
     runs = []
-    for label, means in experiments.starting_means(Y).items():
+    for label, means in starting_means(Y).items():
         *mixture, history = _solution(key, "run_em", Y, *lab6.initial_mixture(means), ITERATIONS)
-        runs.append(run_of(label, mixture, -np.array(history[1:]), data.TRUE_MEANS, lab6.e_step(Y, *mixture)))
+        runs.append(run_of(label, mixture, -np.array(history[1:]), lab6.e_step(Y, *mixture)))
     values, _, traces = _solution(key, "estimate_order", Y, MAX_ORDER, Y[:MAX_ORDER], ITERATIONS)
     trace = [
         (float(done * ITERATIONS + iteration), value)
