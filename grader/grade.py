@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from grader.intake.submission import REPORTS, Submission
+from grader.intake.kinds import REPORTS
+from grader.intake.submission import Submission
 from grader.intake.unread import unread_check, why_not_read
 from grader.judging.judge import Judge
 from grader.judging.key import Key

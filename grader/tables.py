@@ -5,6 +5,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -24,11 +25,25 @@ class Table(NamedTuple):
     above: list[tuple[int, list[str]]]  # the rows over the header, such as a title
 
     def column(self, *names: str) -> int | None:
+        """That of the first of the names that the header has."""
         headings = [fold(heading) for heading in self.header]
-        return next((headings.index(fold(name)) for name in names if fold(name) in headings), None)
+        for name in map(fold, names):
+            if name in headings:
+                return headings.index(name)
+        return None
+
+    def has_column(self, *names: str) -> bool:
+        return self.column(*names) is not None
+
+    def cell(self, row: list[str], *names: str) -> str:
+        """Empty if there is no such column."""
+        column = self.column(*names)
+        return "" if column is None else row[column]
 
 
+@lru_cache(4096)  # a roster asks for the same headings in every row
 def fold(heading: str) -> str:
+    """Without case, spaces or punctuation."""
     return re.sub(r"[\W_]", "", heading.casefold())
 
 

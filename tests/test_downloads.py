@@ -23,8 +23,9 @@ from grader.batch.store import Store
 from grader.errors import GraderError
 from grader.intake.collect import read_path
 from grader.intake.unread import not_read
-from grader.lms.downloads import HandIn, open_download
-from grader.lms.exports import import_file
+from grader.lms.downloads import open_download
+from grader.lms.grade_file import import_file
+from grader.lms.hand_ins import HandIn
 from grader.lms.roster import read_roster
 from grader.lms.times import parse_time
 from grader.marking.ledger import Ledger
@@ -427,7 +428,7 @@ def test_a_tar_gives_what_a_zip_of_the_same_files_does(tmp_path, name, mode):
     }
     from_tar = read_path(write_files(tmp_path / "tar", {name: tarred(files, mode)}))
     from_zip = read_path(write_files(tmp_path / "zip", {"a.zip": zipped(files)}))
-    assert from_tar.fingerprint == from_zip.fingerprint and from_tar.files["lab/lab6.py"] == b"x"
+    assert from_tar.full_digest == from_zip.full_digest and from_tar.files["lab/lab6.py"] == b"x"
 
 
 def header_alone(size):

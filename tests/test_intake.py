@@ -120,10 +120,10 @@ def test_the_digest_is_the_one_that_stored_marks_name(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["em.ini", "fig.png", "long.txt", ".env", "new/.gitkeep"])
-def test_the_fingerprint_shows_what_the_digest_leaves_out(tmp_path, name):
+def test_the_full_digest_shows_what_the_digest_leaves_out(tmp_path, name):
     before, after = uploaded(tmp_path), uploaded(tmp_path, {name: "b" * 1_400_000})
-    assert before.digest == after.digest and before.fingerprint != after.fingerprint
-    assert replace(before, chosen_file="lab6.py").fingerprint != before.fingerprint
+    assert before.digest == after.digest and before.full_digest != after.full_digest
+    assert replace(before, chosen_file="lab6.py").full_digest != before.full_digest
 
 
 def test_every_file_and_folder_is_there_for_the_code(tmp_path):

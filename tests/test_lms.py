@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.errors import GraderError
-from grader.lms.downloads import Sender
-from grader.lms.exports import import_file
+from grader.lms.grade_file import import_file
+from grader.lms.hand_ins import Sender
 from grader.lms.matching import Matcher
 from grader.lms.roster import read_roster
 from grader.lms.times import parse_time

@@ -9,7 +9,8 @@ from grader.batch.stamps import stamp
 from grader.batch.store import Store
 from grader.feedback.summary import details, points, printable
 from grader.files import write_atomically
-from grader.lms.exports import Feedback, import_file, write_feedback_zip
+from grader.lms.feedback_zip import Feedback, write_feedback_zip
+from grader.lms.grade_file import import_file
 from grader.marking.sheet import add_rows
 from grader.tables import for_excel
 

@@ -26,7 +26,7 @@ class GradingStage:
 
     def prepare(self, submission: Submission) -> Submission:
         submission.chosen_file = self.course.comment(submission.id, General.FILE)
-        self._stamps[submission.id] = stamp(self._basis, submission.fingerprint)
+        self._stamps[submission.id] = stamp(self._basis, submission.full_digest)
         return submission
 
     def save(self, graded: Graded) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from grader.batch.store import Store
 from grader.feedback.summary import points
 from grader.files import write_atomically
-from grader.intake.collect import lists_a_report
+from grader.intake.glance import lists_a_report
 from grader.lab.points import with_pdf
 from grader.lms.downloads import Download
 from grader.lms.roster import Roster, read_roster

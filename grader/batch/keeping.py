@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from grader.batch.blobs import Blobs
 from grader.batch.state import KeptUpload
-from grader.intake.archives import MAX_ARCHIVE_BYTES, MAX_UNPACKED_BYTES
-from grader.intake.entries import MAX_FILES, Entry, Refused
-from grader.lms.downloads import Upload
+from grader.intake.entries import Entry, Refused
+from grader.intake.limits import MAX_ARCHIVE_BYTES, MAX_FILES, MAX_UNPACKED_BYTES
+from grader.lms.hand_ins import Upload
 from grader.lms.items import Item
 from grader.lms.labels import Kind, Label, read_label
 

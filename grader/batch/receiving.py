@@ -10,7 +10,9 @@ from grader.batch.state import KeptUpload, State
 from grader.batch.store import Store
 from grader.errors import GraderError
 from grader.intake.entries import Entry
-from grader.lms.downloads import Download, HandIn, Sender, Upload, is_same_sender, unused_id
+from grader.lms.downloads import Download, is_same_sender
+from grader.lms.hand_ins import HandIn, Sender, Upload
+from grader.lms.ids import unused_id
 from grader.lms.items import Item
 from grader.lms.labels import ANONYMOUS, Label
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from grader.lms.downloads import Kind, Sender
+from grader.lms.hand_ins import Sender
+from grader.lms.labels import Kind
 from grader.result import Adjustment, Result
 
 FORMAT = 2

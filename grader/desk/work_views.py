@@ -9,7 +9,7 @@ from werkzeug import Response
 
 from grader.desk.context import current_class, hides_names, known, pictures
 from grader.feedback.html import render_report
-from grader.intake.submission import DOCUMENTS, suffix
+from grader.intake.kinds import DOCUMENTS, suffix
 from grader.sandbox.pdf import UnreadablePdf
 
 views = Blueprint("work", __name__)

@@ -5,12 +5,13 @@ import re
 from typing import NamedTuple
 
 CELL_MARK = "# In[cell "
+INDENT = r"^(?P<indent>[ \t]*)"
 # IPython's magics and shell lines, and the Python that stands for each.
-MAGICS = [
-    (r"%run +(?:-i +)?[\"']?(?:[\w.]*/)*(\w+)(?:\.py|\.ipynb)?\b.*", r"from \2 import *"),
-    (r"%time +", ""),
-    (r"(?:%%?[a-zA-Z]|![^=]).*", "pass"),  # `% x` and `!= x` continue an expression
-]
+MAGICS = {
+    r"%run +(?:-i +)?[\"']?(?:[\w.]*/)*(?P<module>\w+)(?:\.py|\.ipynb)?\b.*": r"from \g<module> import *",
+    r"%time +": "",
+    r"(?:%%?[a-zA-Z]|![^=]).*": "pass",  # `% x` and `!= x` continue an expression
+}
 OPENING = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|nbformat|nbformat_minor|metadata)"')
 
 
@@ -30,6 +31,7 @@ def read_cells(text: str) -> list[Cell] | None:
         cells = [Cell(cell["cell_type"], "".join(cell["source"])) for cell in json.loads(text)["cells"]]
     except (ValueError, KeyError, TypeError, RecursionError):
         return None
+    # JSON can hold half of a surrogate pair, which is no text.
     return [Cell(kind, source.encode(errors="replace").decode()) for kind, source in cells]
 
 
@@ -38,8 +40,8 @@ def code_of(cells: list[Cell]) -> str:
     for number, cell in enumerate(cells, 1):
         if cell.kind == "code":
             code = re.sub(r"\r\n?", "\n", cell.source)
-            for magic, python in MAGICS:
-                code = re.sub(rf"^([ \t]*){magic}", rf"\g<1>{python}", code, flags=re.MULTILINE)
+            for magic, python in MAGICS.items():
+                code = re.sub(INDENT + magic, rf"\g<indent>{python}", code, flags=re.MULTILINE)
             parts.append(f"{CELL_MARK}{number}]\n{code}\n")
     return "".join(parts)
 

@@ -9,23 +9,13 @@ from importlib.util import decode_source
 
 from grader.files import decode
 from grader.intake import notebooks
-from grader.intake.kinds import (
-    CODE,
-    DATA,
-    DOCUMENTS,
-    OTHER_ARCHIVES,
-    OTHER_LAB,
-    REPORTS,
-    for_the_code,
-    is_in_digest,
-    suffix,
-)
+from grader.intake.allowance import for_the_code
+from grader.intake.kinds import CLOSED_ARCHIVES, DOCUMENTS, REPORTS, is_in_digest, is_of_another_lab, suffix
 from grader.result import Location
-
-__all__ = ["CODE", "DATA", "DOCUMENTS", "OTHER_LAB", "REPORTS", "Submission", "suffix"]
 
 EMBEDDED_IMAGE = re.compile(r"data:[\w/+]++;base64,[\w+/=]++")
 MAY_HIDE_A_NOTEBOOK = {".py", ".json", ".txt", ""}
+MISNAMED_CODE = re.compile(r"\.(py|ipynb)\.\w+$", re.IGNORECASE)  # such as `code.py.txt`
 
 
 @dataclass
@@ -51,14 +41,17 @@ class Submission:
         return _hash(json.dumps([hashes, self.notes, self.refusal, self.upload_of]).encode())
 
     def _digested(self, path: str) -> bytes:
+        """What stands for a file in the digest."""
         data = self.files[path]
         if suffix(path) not in REPORTS:
             return data if is_in_digest(path, len(data)) else b""
-        return self.unread_hashes.get(path, b"") if path in self.unread else hashlib.sha256(data).digest()
+        if path in self.unread:
+            return self.unread_hashes.get(path, b"")
+        return hashlib.sha256(data).digest()
 
     @property
-    def fingerprint(self) -> str:
-        """Changes with anything that could change the verdict."""
+    def full_digest(self) -> str:
+        """Changes with anything that could change the verdict: the digest, and all that it leaves out."""
         contents = {
             path: _hash(data)
             for path, data in self.files.items()
@@ -73,12 +66,13 @@ class Submission:
 
     @cached_property
     def _notebooks(self) -> dict[str, list[notebooks.Cell] | None]:
-        return {
-            path: notebooks.read_cells(self.text(path))
-            for path, data in self.files.items()
-            if suffix(path) == ".ipynb"
-            or (suffix(path) in MAY_HIDE_A_NOTEBOOK and notebooks.looks_like_notebook(data))
-        }
+        """None for one that is damaged."""
+        return {path: notebooks.read_cells(self.text(path)) for path in self.files if self._is_notebook(path)}
+
+    def _is_notebook(self, path: str) -> bool:
+        if suffix(path) in MAY_HIDE_A_NOTEBOOK:
+            return notebooks.looks_like_notebook(self.files[path])
+        return suffix(path) == ".ipynb"
 
     @cached_property
     def sources(self) -> dict[str, str]:
@@ -104,42 +98,36 @@ class Submission:
     @cached_property
     def unopened(self) -> list[str]:
         """Files that may hold code, which the grader could not get at."""
-        closed = [path for path in self.files if suffix(path) in OTHER_ARCHIVES]
-        misnamed = [
-            path
-            for path in self.files
-            if re.search(r"\.(py|ipynb)\.\w+$", path, re.IGNORECASE) and path not in self.sources
-        ]
+        closed = [path for path in self.files if suffix(path) in CLOSED_ARCHIVES]
+        misnamed = [path for path in self.files if MISNAMED_CODE.search(path) and path not in self.sources]
         paths = self.damaged_notebooks + closed + misnamed + self.damaged_zips
-        return [path for path in paths if not OTHER_LAB.search(path)]
+        return [path for path in paths if not is_of_another_lab(path)]
+
+    @property
+    def _not_code(self) -> dict[str, bytes]:
+        return {path: data for path, data in (self.files | self.hidden).items() if path not in self.sources}
 
     @cached_property
     def withheld(self) -> set[str]:
         """The files of `other_files` whose content is left out."""
-        others = {path: data for path, data in (self.files | self.hidden).items() if path not in self.sources}
+        others = self._not_code
         sizes = {path: len(data) for path, data in others.items() if suffix(path) not in REPORTS}
         return (others.keys() - for_the_code(sizes, self.sources.values())) | self.unread
 
     @property
     def other_files(self) -> dict[str, bytes]:
         """What code finds beside it. A withheld file is there, but empty."""
-        return {
-            path: b"" if path in self.withheld else data
-            for path, data in (self.files | self.hidden).items()
-            if path not in self.sources
-        }
+        return {path: b"" if path in self.withheld else data for path, data in self._not_code.items()}
 
     def of_this_lab(self, suffixes: set[str]) -> list[str]:
         """The paths with these suffixes, apart from those in another lab's folder."""
-        return [
-            path for path in sorted(self.files) if suffix(path) in suffixes and not OTHER_LAB.search(path)
-        ]
+        return sorted(path for path in self.files if suffix(path) in suffixes and not is_of_another_lab(path))
 
     def documents(self) -> dict[str, str]:
         """Prose by path. A notebook gives its markdown cells."""
         texts = {path: EMBEDDED_IMAGE.sub("", self.text(path)) for path in self.of_this_lab(DOCUMENTS)}
         for path, cells in sorted(self._notebooks.items()):
-            if not OTHER_LAB.search(path):
+            if not is_of_another_lab(path):
                 texts[path] = notebooks.prose_of(cells or [])
         return texts
 

@@ -1,6 +1,15 @@
 """What a student sent that the grader did not read. While there is any, the grade waits for a person."""
 
-from grader.intake.kinds import CODE, DOCUMENTS, LINKS, OTHER_ARCHIVES, OTHER_LAB, REPORTS, WEB_PAGES, suffix
+from grader.intake.kinds import (
+    CLOSED_ARCHIVES,
+    CODE,
+    DOCUMENTS,
+    LINKS,
+    REPORTS,
+    WEB_PAGES,
+    is_of_another_lab,
+    suffix,
+)
 from grader.intake.submission import Submission
 from grader.result import CheckResult
 
@@ -13,7 +22,7 @@ def not_read(submission: Submission) -> dict[str, str]:
     reasons = {}
     for path in submission.files:
         kind = suffix(path)
-        if kind in OTHER_ARCHIVES and not _is_compressed_data(path):
+        if kind in CLOSED_ARCHIVES and not _is_compressed_data(path):
             reasons[path] = "is damaged, or an archive of a kind that the grader does not open"
         elif kind in LINKS:
             reasons[path] = "is a link"
@@ -23,13 +32,15 @@ def not_read(submission: Submission) -> dict[str, str]:
             reasons[path] = "is too large or damaged"
     reasons |= dict.fromkeys(submission.damaged_notebooks, "is a damaged notebook")
     reasons |= submission.skipped
-    return {path: reason for path, reason in reasons.items() if not OTHER_LAB.search(path)}
+    return {path: reason for path, reason in reasons.items() if not is_of_another_lab(path)}
 
 
 def _is_compressed_data(path: str) -> bool:
     """Such as `data.csv.gz`: one file, which is for the code to read."""
-    within = suffix(path.rpartition(".")[0])
-    return suffix(path) in (".gz", ".bz2", ".xz") and within not in CODE | DOCUMENTS | REPORTS | {".tar"}
+    if suffix(path) not in (".gz", ".bz2", ".xz"):
+        return False
+    unpacked_name = path.rpartition(".")[0]
+    return suffix(unpacked_name) not in CODE | DOCUMENTS | REPORTS | {".tar"}
 
 
 def why_not_read(submission: Submission) -> str:

@@ -5,9 +5,7 @@ from pathlib import Path
 
 from watchfiles import watch
 
-from grader.intake.entries import is_clutter
-from grader.intake.kinds import is_archive
-from grader.intake.submission import CODE, DATA, DOCUMENTS, REPORTS, suffix
+from grader.intake.kinds import WORK, is_archive, is_clutter, suffix
 
 
 def saves(path: Path, out: Path) -> Iterator[None]:
@@ -17,12 +15,12 @@ def saves(path: Path, out: Path) -> Iterator[None]:
     def matters(_: object, name: str) -> bool:
         file = Path(name)
         is_output = file.parent == out.resolve() and file.name == "result.json"
-        is_read = suffix(name) in CODE | DOCUMENTS | DATA | REPORTS or is_archive(name)
+        is_read = suffix(name) in WORK or is_archive(name)
         return is_read and not is_output and not is_clutter(file.relative_to(folder).as_posix())
 
     changes = watch(
         folder, watch_filter=matters, rust_timeout=100, yield_on_timeout=True, raise_interrupt=False
     )
     for count, changed in enumerate(changes):
-        if changed or not count:
+        if changed or count == 0:
             yield

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from grader.errors import GraderError
-from grader.lms.downloads import Kind, Sender
-from grader.lms.labels import ANONYMOUS
+from grader.lms.hand_ins import Sender
+from grader.lms.labels import ANONYMOUS, Kind
 from grader.lms.names import in_any_order, run_together, share_a_word, words
 from grader.lms.roster import Person, Roster
 

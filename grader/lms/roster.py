@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ftfy import fix_encoding
 
 from grader.errors import GraderError
-from grader.lms.downloads import Kind
+from grader.lms.labels import Kind
 from grader.lms.times import parse_time
 from grader.tables import Table, fold, half_width, parse_number, read_table
 

@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from grader.errors import GraderError
-from grader.lms.downloads import Kind, Sender
+from grader.lms.hand_ins import Sender
+from grader.lms.labels import Kind
 from grader.lms.matching import Matcher, identifier_key
 from grader.lms.roster import Person
 from grader.result import Adjustment, CheckResult, Result

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from grader.documents.blocks import Block, Document
 from grader.documents.pdf import pdf_blocks
-from grader.intake.collect import MAX_REPORT_BYTES
-from grader.intake.submission import REPORTS, Submission, suffix
+from grader.intake.kinds import REPORTS, suffix
+from grader.intake.limits import MAX_REPORT_BYTES
+from grader.intake.submission import Submission
 from grader.lab.functions import FUNCTIONS
 from grader.lab.report.deliverables import SPECIFIED_IN, plain
 from grader.lab.report.locate import Located, locate

@@ -7,7 +7,8 @@ from itertools import pairwise
 from grader.documents.blocks import Block, Document, regions_of
 from grader.documents.markdown import docstring_blocks, markdown_blocks
 from grader.documents.records import json_blocks
-from grader.intake.submission import CODE, DOCUMENTS, REPORTS, Submission, suffix
+from grader.intake.kinds import CODE, DOCUMENTS, REPORTS, suffix
+from grader.intake.submission import Submission
 from grader.lab.functions import FUNCTIONS
 from grader.lab.specs.models import Source, Specification, Statement
 from grader.lab.specs.sections import Section, sections

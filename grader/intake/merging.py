@@ -1,0 +1,71 @@
+"""Lays a student's uploads over each other. A newer file replaces an older one of the same name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from grader.intake.entries import Entry
+from grader.intake.kinds import CODE, WORK, file_name, suffix
+from grader.intake.unpacking import Files, Unpacked
+
+COPY_NUMBER = re.compile(r"\s*\(\d+\)(?=\.\w+$)")  # as a browser adds it: `code (1).py`
+
+
+@dataclass
+class Merged:
+    files: Files = field(default_factory=dict)
+    hidden: dict[str, Entry] = field(default_factory=dict)
+    upload_of: dict[str, int] = field(default_factory=dict)  # by path
+    upload_count: int = 0
+    notes: list[str] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)  # by path, why
+    damaged_zips: list[str] = field(default_factory=list)
+    lost_code: str = ""  # a damaged zip, unless code came with it or after it
+
+    def add(self, upload: Unpacked) -> None:
+        self._note_what_was_skipped(upload)
+        self._add_files(upload.files)
+        self.hidden |= upload.hidden
+        self.notes += upload.notes
+        self.damaged_zips += upload.damaged_zips
+        if has_code(upload.files):
+            self.lost_code = ""
+        elif upload.damaged_zips:
+            self.lost_code = upload.damaged_zips[-1]
+        self.upload_count += 1
+
+    def _note_what_was_skipped(self, upload: Unpacked) -> None:
+        for path in upload.listed - self.files.keys():  # a damaged archive or a link may now be whole
+            self.skipped.pop(path, None)
+        self.skipped |= upload.skipped
+        if not any(suffix(path) in WORK for path in upload.files):
+            for path in upload.files.keys() - self.files.keys():
+                self.skipped.setdefault(path, "came with no code, document or report")
+
+    def _add_files(self, files: Files) -> None:
+        """`code.py` or `code (1).py`, sent alone, replaces the `work/code.py` of an earlier zip."""
+        older = by_plain_name(self.files)
+        for path, content in files.items():
+            namesakes = older.get(plain_name(path), [])
+            is_loose = "/" not in path and path not in self.files
+            if is_loose and len(namesakes) == 1 and namesakes[0] not in files:
+                path = namesakes.pop()
+            self.files[path] = content
+            self.upload_of[path] = self.upload_count
+
+
+def has_code(paths: Iterable[str]) -> bool:
+    return any(suffix(path) in CODE for path in paths)
+
+
+def plain_name(path: str) -> str:
+    """Without its folder, its case or a copy's number."""
+    return COPY_NUMBER.sub("", file_name(path).lower())
+
+
+def by_plain_name(paths: Iterable[str]) -> dict[str, list[str]]:
+    grouped = defaultdict(list)
+    for path in paths:
+        grouped[plain_name(path)].append(path)
+    return grouped
