@@ -153,7 +153,8 @@ def test_a_link_in_a_submission_is_not_followed(tmp_path):
     os.mkfifo(tmp_path / "class/linker/pipe.py")
     assert batch(tmp_path / "class", tmp_path / "out").returncode == 0
     result = stored(tmp_path / "out", "linker")
-    assert result["score"] == 0 and len(result["notes"]) == 3
+    (check,) = result["checks"]
+    assert result["score"] == 0 and check["status"] == "review" and "lab6.py is a link" in check["message"]
 
 
 @pytest.mark.parametrize(
@@ -212,8 +213,8 @@ def test_slow_code_is_given_time_by_its_own_speed(graded):
 def test_a_submission_that_uses_up_its_time_goes_to_review(graded):
     settings = replace(DEFAULTS, limits=replace(DEFAULTS.limits, submission_seconds=1))
     result = graded(with_prelude("m_step", "import time; time.sleep(0.5)"), settings)
-    assert subjects(result, "passed") >= {"e_step"} and "estimate_order" in subjects(result, "review")
-    assert not subjects(result, "failed")
+    assert "estimate_order" in subjects(result, "review") and not subjects(result, "failed")
+    assert all(check.can_retry for check in result.with_status("review") if check.subject == "run_em")
 
 
 def test_patching_numpy_or_the_worker_earns_nothing(graded):

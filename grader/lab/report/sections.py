@@ -85,7 +85,7 @@ class Gap(NamedTuple):
     """What stands on either side of a place where the owner may change."""
 
     after_heading: bool
-    before: Kind
+    next_kind: Kind
     runs_on: bool
 
 
@@ -100,11 +100,11 @@ def _cost_of_move(source: str, target: str, gap: Gap) -> float:
         return 0.0
     if source == SPECIFICATIONS and gap.runs_on:
         cost = MOVE_IN_MID_SENTENCE
-    elif gap.before == "heading" or (source, target) == (NOTHING, "D1"):
+    elif gap.next_kind == "heading" or (source, target) == (NOTHING, "D1"):
         cost = MOVE_AT_HEADING
     elif target in siblings_of(source):
         cost = MOVE_TO_SIBLING + (1.0 if gap.after_heading else 0.0)
-    elif gap.before == "figure" and not gap.after_heading:
+    elif gap.next_kind == "figure" and not gap.after_heading:
         cost = MOVE_AT_FIGURE
     else:
         cost = MOVE_ELSEWHERE
@@ -132,8 +132,10 @@ def _best_owners(blocks: list[Block], choices: list[Choice]) -> list[str]:
         hopeful = [(owner, total) for owner, total in totals.items() if total > best - 2 * MOVE_ELSEWHERE]
         totals, came_from = {}, {}
         for target in labelled + others:
-            cost = costs[target]
-            total, came_from[target] = max([(total - cost[source], source) for source, total in hopeful])
+            arrivals = {source: total - costs[target][source] for source, total in hopeful}
+            # A tie goes to the earlier deliverable, so that the rest of a table stays with its start.
+            came_from[target] = max(arrivals, key=arrivals.__getitem__)
+            total = arrivals[came_from[target]]
             if len(labelled) + len(others) > 1:
                 total += _fit(block, target)
             totals[target] = total + (LABELLED_BONUS if target in labelled else 0)
