@@ -197,7 +197,8 @@ def test_a_folder_of_an_earlier_release_opens_with_every_grade_and_comment(tmp_p
     before = {folder.name: stored(out, folder.name) for folder in (out / "submissions").iterdir()}
     run = run_grader("batch", "class", "--out", "out", "--settings", "settings.toml", cwd=tmp_path)
     assert run.returncode == 0 and "moved" not in run.stdout and len(before) == 2, run.stderr
-    assert ("files have changed" in run.stdout) == (version == "1")  # one of its marks is for older files
+    assert "- first, " not in run.stdout
+    assert ("- second, " in run.stdout) == (version == "1")  # there, its marks are for older files
     for name, earlier in before.items():
         now = stored(out, name)
         assert (now["score"], now["max_score"]) == (earlier["score"], earlier["max_score"])
