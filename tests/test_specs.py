@@ -11,11 +11,11 @@ from grader.documents.plain import plain
 from grader.intake.submission import Submission
 from grader.lab.functions import FUNCTIONS
 from grader.lab.specs.check import spec_checks
-from grader.lab.specs.claims import stance
+from grader.lab.specs.claims import stances
 from grader.lab.specs.facts import CodeFacts
 from grader.lab.specs.models import schema
 from grader.lab.specs.shapes import shapes_in
-from grader.lab.specs.vocabulary import vocabulary
+from grader.lab.specs.vocabulary import claims
 from grader.result import Region
 from grader.sandbox.program import Documentation, Outline
 from reference.mistakes import SOLUTION
@@ -52,11 +52,11 @@ def test_no_complete_sample_is_recorded_as_marked_down():
     assert all("failed" not in own["unconfirmed"].values() for own in EXPECTED.values())
 
 
-@pytest.mark.parametrize("name", vocabulary().claims)
+@pytest.mark.parametrize("name", claims())
 def test_each_claim_knows_its_examples(name):
-    claim = vocabulary().claims[name]
-    expected = dict.fromkeys(claim.examples, True) | dict.fromkeys(claim.denials, False)
-    assert claim.examples and {text: stance(claim, text) for text in expected} == expected
+    claim = claims()[name]
+    expected = {text: {True} for text in claim.examples} | {text: {False} for text in claim.denials}
+    assert claim.examples and {text: stances(claim, text) for text in expected} == expected
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,7 @@ def test_what_seems_wrong_goes_to_a_person_with_the_words_and_a_name(old, new, c
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        (ROWS + FINITE, "- Twin components get twin posteriors.", "what each row of P sums to"),
+        ("sample, by equation (6)", "sample, as in number 6", "by number: (6)"),
         (
             "records the MDL of equation (12). Above order 1 it then calls `merge_closest`,\n"
             "equations (14) to (16),",
@@ -144,6 +144,7 @@ def test_unfamiliar_wording_is_suggested_full_points_and_told_what_would_settle_
     ("old", "new", "mistake"),
     [
         (ROWS + FINITE, "- It tastes of lemons.", "invariant_unrecognised"),
+        (ROWS + FINITE, "- Twin components get twin posteriors.", "invariant_unrecognised"),
         (ROWS + FINITE, "- It is definite.", "invariant_unrecognised"),
         (FINITE, "- All rows are identical.", "invariant_doubtful"),
         (ROWS, "- Rows add to one, and the largest entry is a half.\n", "invariant_doubtful"),

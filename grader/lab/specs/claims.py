@@ -1,19 +1,21 @@
-"""Which of the vocabulary's claims a statement makes, and which it denies."""
+"""Which of the known claims a statement makes, and which it denies."""
 
 import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from grader.lab.specs.models import Doubt, Leaning, Part, Statement
-from grader.lab.specs.vocabulary import Claim, pattern, says, vocabulary
+from grader.lab.specs.models import Statement
+from grader.lab.specs.verdicts import Doubt, Leaning
+from grader.lab.specs.vocabulary import Claim, Part, claims, pattern, says
 
 OUTSIDE_BRACKETS = r"(?![^()\[\]{}]*[)\]}])"
-AND = r"(?<!between \d )(?<!between one )(?<!between zero )and"
+AND = r"(?<!between \d )(?<!between one )(?<!between zero )and(?! only one)"
 CONJUNCTION = rf",? (?:{AND}|but|so|because|since|while|whereas|with(?= (?:no|each|every) )) "
 COMMA = r", (?![^,;]{0,15},? ?\bn?or\b)"  # a negation reaches through "negative, infinite or NaN"
 CLAUSE_BREAK = re.compile(
     rf"; |: (?!one|1)| \| |(?<=[a-z]{{3}}) - (?=[a-z]{{2}})|(?:{CONJUNCTION}|{COMMA}){OUTSIDE_BRACKETS}"
 )
+MIN_CLAIM_WORDS = 3
 
 
 class Bearing(NamedTuple):
@@ -24,50 +26,66 @@ class Bearing(NamedTuple):
 
 
 def bearing(function: str, part: Part, statements: list[Statement]) -> Bearing:
-    found = Bearing([], [])
-    for name, claim in vocabulary().claims.items():
+    support: list[Statement] = []
+    contradictions = []
+    for name, claim in claims().items():
         if claim.part != part or function not in claim.functions:
             continue
-        stances = [(statement, stance(claim, statement.text)) for statement in statements]
-        agreeing = [statement for statement, is_asserted in stances if is_asserted == claim.is_true]
+        right, wrong = [], []
+        for statement in statements:
+            for is_made in stances(claim, statement.text):
+                if is_made == claim.is_true:
+                    right.append(statement)
+                else:
+                    wrong.append(statement)
         if claim.is_true:
-            found.support.extend(statement for statement in agreeing if statement not in found.support)
-        for statement, is_asserted in stances:
-            if is_asserted == (not claim.is_true):
-                # A writer who also says the opposite has more likely been misread.
-                leaning = Leaning.UNSURE if agreeing else Leaning.WRONG
-                text = f"This seems false. {claim.truth}"
-                found.contradictions.append(Doubt(kind=name, text=text, statement=statement, leaning=leaning))
-    return found
+            support += [s for s in right if not _only_gives_a_size(claim, s)]
+        # A writer who also says the opposite has more likely been misread.
+        leaning = Leaning.UNSURE if right else Leaning.WRONG
+        contradictions += [Doubt(name, f"This seems false. {claim.truth}", s, leaning) for s in wrong]
+    return Bearing(support, contradictions)
 
 
 def has_unknown_claim(function: str, sentence: str) -> bool:
-    """Some part of it says something definite about the lab, which is neither known true nor harmless."""
-    truths = [c for c in vocabulary().claims.values() if c.is_true and function in c.functions]
+    """Some part of it is neither a known truth nor a harmless remark."""
+    known = [claim for claim in claims().values() if function in claim.functions]
     for part in re.split(r"; |, and ", sentence):
-        is_bold = says("{definite}", part) and not says("{harmless}", part) and not says("{hedge}", part)
-        if is_bold and len(part.split()) > 2 and not any(stance(claim, sentence, part) for claim in truths):
+        is_known = any(claim.is_true in stances(claim, sentence, part) for claim in known)
+        if not is_known and len(part.split()) >= MIN_CLAIM_WORDS and not says("{harmless}", part):
             return True
     return False
 
 
-def stance(claim: Claim, sentence: str, part: str = "") -> bool | None:
-    """True if the sentence asserts the claim, False if it denies it, and None if it does neither plainly."""
+def stances(claim: Claim, sentence: str, part: str = "") -> set[bool]:
+    """True if a clause of the sentence, or of this part of it, makes the claim. False if one denies it."""
     if claim.about and not says(claim.about, sentence):
-        return None
-    stances = set()
-    for clause in _clauses(part or sentence):
-        for wordings, meaning in ((claim.wordings, True), (claim.opposites, False)):
-            match = pattern(*wordings).search(clause)
-            if not match or says(claim.unless, clause):
-                continue
+        return set()
+    found = (_stance(claim, clause, sentence) for clause in _clauses(part or sentence))
+    return {stance for stance in found if stance is not None}
+
+
+def _stance(claim: Claim, clause: str, sentence: str) -> bool | None:
+    found = set()
+    for wordings, meaning in ((claim.wordings, True), (claim.opposites, False)):
+        if (match := pattern(*wordings).search(clause)) and not says(claim.unless, clause):
             is_negated = len(pattern("{negation}").findall(clause, 0, match.end())) % 2 == 1
-            is_asserted = meaning != is_negated
-            if is_asserted == claim.is_true or not _is_excused(claim, clause, sentence):
-                stances.add(is_asserted)
-    if len(stances) == 2:  # "finite, where densities underflow"
+            found.add(meaning != is_negated)
+    if claim.is_true in found:  # "non-decreasing" has a wording and an opposite
         return claim.is_true
-    return stances.pop() if stances else None
+    return found.pop() if found and not _is_excused(claim, clause, sentence) else None
+
+
+def affirms(wording: str, sentence: str) -> bool:
+    """It has the wording, and no negation before it in the same clause."""
+    matches = pattern(wording).finditer(sentence)
+    return any(not says("{negation}", CLAUSE_BREAK.split(sentence[: m.start()])[-1]) for m in matches)
+
+
+def _only_gives_a_size(claim: Claim, statement: Statement) -> bool:
+    """`Returns a score for each order` belongs to the shapes."""
+    if not claim.is_a_size or statement.role == "invariants" or says("{promise}", statement.text):
+        return False
+    return statement.has_shape or says("{scalar}|{collection}|^(it )?returns? ", statement.text)
 
 
 def _is_excused(claim: Claim, clause: str, sentence: str) -> bool:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grader.lab.functions import ARGUMENTS, MIXTURE
-from grader.lab.specs.models import Doubt, Specification, Statement, Verdict, unsure
-from grader.lab.specs.purpose import cited
-from grader.lab.specs.results import history_length, is_about_a_result, other_results
-from grader.lab.specs.shapes import Shape, has_shape, shapes_in, show
+from grader.lab.specs.models import Specification, Statement
+from grader.lab.specs.results import history_length, other_results
+from grader.lab.specs.shapes import Found, Shape, has_shape, shapes_in, show
+from grader.lab.specs.verdicts import Doubt, Leaning, Verdict
 from grader.lab.specs.vocabulary import pattern, says, vocabulary
 
 SHAPES: dict[str, Shape] = {
@@ -19,14 +19,20 @@ SHAPES: dict[str, Shape] = {
     "covariances": ("M", "p", "p"),
     "initial_means": ("M0", "p"),
 }
+RETURNS = {
+    "e_step": ("P",),
+    "m_step": MIXTURE,
+    "run_em": MIXTURE,
+    "merge_closest": MIXTURE,
+    "estimate_order": ("means", "covariances"),  # among so many an M, the weights' shape cannot be told
+}
 OF_ONE_COMPONENT = [("p",), ("p", "p")]
-RETURNS = {"e_step": ("P",), "m_step": MIXTURE, "run_em": MIXTURE, "merge_closest": MIXTURE}
-ANY_NAME = re.compile(rf"\b(?:{'|'.join(SHAPES)}|max_order|num_iterations)\b")
-# Between a name and its own shape.
-ATTACHMENT = (
-    r"\s?[:(,|-]?\s?((an? )?(nd)?[aA]rray,? ?|float\d*|Tensor ?)?((of|with|is) )?(shape |in R\^)?[(\[{]{0,2}"
-)
-FOREIGN = re.compile(r"^(p [NM].*|\S+ N|N p p|M M p)$|-[2-9]|[Np]-1")  # a shape that nothing in the lab has
+# A history's K + 1 entries are read as M + 1, and the index in scores[M - 1] as a length.
+OTHER_SHAPES: dict[str, list[Shape]] = {
+    "run_em": [("M+1",)],
+    "estimate_order": [("M",), ("M0",), ("M0", "M"), ("M0", "M+1"), ("M+1",), ("M-1",)],
+}
+ANY_NAME = rf"(?-i:\b(?:{'|'.join(SHAPES)}|max_order|num_iterations)\b)"
 NEARBY = 45  # characters
 
 
@@ -37,13 +43,13 @@ class Array(NamedTuple):
 
 
 def judge_shapes(spec: Specification, history_has_start: bool | None) -> Verdict:
-    doubts = [_array(spec, array) for array in _arrays(spec.function)]
-    doubts += _integers(spec)
-    doubts += other_results(spec)
-    doubts += [_foreign_shape(spec), _meanings(spec), history_length(spec, history_has_start)]
+    arrays = _arrays(spec.function)
+    doubts = [doubt for array in arrays for doubt in _array(spec, array)]
+    doubts += [*_integers(spec), *other_results(spec), *_foreign_shapes(spec, arrays), *_meanings(spec)]
+    doubts += history_length(spec, history_has_start)
     evidence = spec.under("inputs", "outputs", "interface")
-    evidence += [s for s in spec.under("prose") if has_shape(s.text) or is_about_a_result(s)]
-    return Verdict(evidence=evidence, doubts=[doubt for doubt in doubts if doubt])
+    evidence += [s for s in spec.under("prose") if s.has_shape or s.is_about_a_result]
+    return Verdict(evidence, doubts)
 
 
 def _arrays(function: str) -> list[Array]:
@@ -54,37 +60,31 @@ def _arrays(function: str) -> list[Array]:
     return arrays
 
 
-def _array(spec: Specification, array: Array) -> Doubt | None:
+def _array(spec: Specification, array: Array) -> Iterator[Doubt]:
     """Its shape may stand anywhere. Only run_em has the same ones on both sides, which labels tell apart."""
     what = f"the returned {array.name}" if array.is_result else f"the argument {array.name}"
-    is_split = spec.function == "run_em" and spec.under("inputs") and spec.under("outputs")
-    other_side = "inputs" if array.is_result else "outputs"
-    places = [s for s in spec.statements if not (is_split and s.role == other_side)]
+    places = spec.statements
+    if spec.function == "run_em" and spec.under("inputs") and spec.under("outputs"):
+        places = [s for s in places if s.role != ("inputs" if array.is_result else "outputs")]
     described = [s for s in places if s.role not in ("title", "purpose", "invariants")]
     for statement in described:
-        if shape := _wrong_shape(spec.function, array, statement.text):
-            text = f"The shape of {what} is {show(array.shape)}, not {show(shape)}."
-            return Doubt(kind="shape_wrong", text=text, statement=statement)
+        if shape := _wrong_shape(spec.function, array.name, statement.text):
+            yield Doubt(
+                "shape_wrong", f"The shape of {what} is {show(array.shape)}, not {show(shape)}.", statement
+            )
+            return
     if any(_gives_shape(array, s.text) for s in places) or _is_given_elsewhere(spec, array, places):
-        return None
+        return
     ask = f"Give {what}, with its meaning and its shape {show(array.shape)}."
     mentions = [s for s in described if _is_about(array.name, s.text)]
     # Where no shape at all was read, the notation may be an unknown one.
-    unread = mentions if any(has_shape(s.text) for s in described) else described
-    if sized := [s for s in unread if not has_shape(s.text) and says("{size_in_words}", s.text)]:
-        return unsure("shape_unrecognised", ask, sized[0])
-    if mentions:
-        return Doubt(kind="shape_missing", text=ask, statement=mentions[0])
-    return Doubt(kind="result_missing" if array.is_result else "argument_missing", text=ask)
-
-
-def _foreign_shape(spec: Specification) -> Doubt | None:
-    for statement in spec.under("inputs", "outputs", "interface", "prose"):
-        for found in shapes_in(statement.text):
-            if found.is_plain and FOREIGN.search(" ".join(found.shape)) and not cited(statement.text):
-                text = f"No argument or result has the shape {show(found.shape)}."
-                return unsure("shape_wrong", text, statement)
-    return None
+    unread = mentions if any(s.has_shape for s in described) else described
+    if sized := [s for s in unread if not s.has_shape and says("{size_in_words}", s.text)]:
+        yield Doubt("shape_unrecognised", ask, sized[0], Leaning.UNSURE)
+    elif mentions:
+        yield Doubt("shape_missing", ask, mentions[0])
+    else:
+        yield Doubt("result_missing" if array.is_result else "argument_missing", ask)
 
 
 def _is_about(name: str, text: str) -> bool:
@@ -96,41 +96,49 @@ def _gives_shape(array: Array, text: str) -> bool:
     for found in shapes_in(text):
         if found.shape == array.shape and found.is_plain:
             return True
-        if found.shape in (array.shape, ("M", "p") if array.name == "initial_means" else None):
+        if found.shape == array.shape or (array.name == "initial_means" and found.shape == SHAPES["means"]):
             nearby = text[max(found.start - 2 * NEARBY, 0) : found.end + NEARBY]
             if says(vocabulary().arguments[array.name], nearby):
                 return True
     return False
 
 
-def _wrong_shape(function: str, array: Array, text: str) -> Shape | None:
+def _wrong_shape(function: str, name: str, text: str) -> Shape | None:
     """One that directly follows the name. Where the right one is there too, it may be a neighbour's."""
-    if array.name not in text:
+    if name not in text:
         return None
-    harmless = [other.shape for other in _arrays(function) if other.name == array.name]
-    if says(r"\b(each|every|per|one)\b", text):
-        harmless += OF_ONE_COMPONENT
-    if any(_gives_shape(array._replace(shape=shape), text) for shape in harmless):
-        harmless += [other.shape for other in _arrays(function)] + list(SHAPES.values())
-    for found in shapes_in(text):
-        is_odd = found.is_plain and found.shape not in harmless
-        if is_odd and re.search(rf"\b{array.name}{ATTACHMENT}$", text[: found.start][-NEARBY:]):
+    arrays = _arrays(function)
+    harmless = [array.shape for array in arrays if name in array.name]
+    if any(_gives_shape(array, text) for array in arrays if name in array.name):
+        harmless += [array.shape for array in arrays] + list(SHAPES.values())
+    for found in _shapes_besides(harmless, text):
+        if says(rf"(?-i:\b{name}){{attachment}}$", text[: found.start][-NEARBY:]):
             return found.shape
     return None
 
 
+def _shapes_besides(known: list[Shape], text: str) -> list[Found]:
+    others = [found for found in shapes_in(text) if found.is_plain and found.shape not in known]
+    return [
+        found for found in others if found.shape not in OF_ONE_COMPONENT or not says("{one_of_many}", text)
+    ]
+
+
 def _is_given_elsewhere(spec: Specification, array: Array, places: list[Statement]) -> bool:
     """In a glossary, or by a reference such as `as in e_step`."""
-    texts = [s.text for s in places if s.role not in ("title", "invariants")]
+    elsewhere = ("title", "invariants") if array.is_result else ("title", "invariants", "outputs")
+    texts = [s.text.replace(spec.function, "") for s in places if s.role not in elsewhere]
     if array.is_result:  # as in a signature that ends in "-> P"
-        texts += [s.text.rpartition(")")[2] for s in spec.under("title")]
-    as_argument = array._replace(shape=SHAPES[array.name])
-    if array != as_argument and not any(says("{one_fewer}", text) for text in texts):
+        texts += [s.text.rpartition(")")[2].replace(spec.function, "") for s in spec.under("title")]
+    usual = array._replace(shape=SHAPES[array.name])
+    if array != usual and not any(says("{one_fewer}", text) for text in texts):
         return False
-    is_implied = not array.is_result and not any(ANY_NAME.search(s.text) for s in spec.under("inputs"))
-    is_listed = is_implied or any(_is_about(array.name, text) for text in texts)
-    if is_listed and any(_gives_shape(as_argument, row.text) for row in spec.shared):
-        return True
+    if any(_gives_shape(usual, entry) for entry in spec.shared):
+        is_left_to_the_signature = not array.is_result and not any(
+            says(ANY_NAME, s.text) for s in spec.under("inputs")
+        )
+        if is_left_to_the_signature or any(_is_about(array.name, text) for text in texts):
+            return True
     for phrase in re.split(r"; |,? (?:plus|and also) |, and (?=an? |the )", "; ".join(texts)):
         if says("{reference}", phrase):
             names_none = not re.search(r"\b(Y|P|weights|means)\b", phrase) and not has_shape(phrase)
@@ -139,24 +147,36 @@ def _is_given_elsewhere(spec: Specification, array: Array, places: list[Statemen
     return False
 
 
+def _foreign_shapes(spec: Specification, arrays: list[Array]) -> Iterator[Doubt]:
+    """Every shape must be that of an argument or a result, and among the results that of a result."""
+    unlabelled = [] if spec.under("inputs", "interface") else spec.under("prose")
+    for statement in spec.under("inputs", "outputs", "interface") + unlabelled:
+        known = [array.shape for array in arrays if array.is_result or statement.role != "outputs"]
+        known += [("p",), *OTHER_SHAPES.get(spec.function, [])]
+        for found in _shapes_besides(known, statement.text):
+            if not statement.equations:
+                text = f"Nothing here has the shape {show(found.shape)}."
+                yield Doubt("shape_wrong", text, statement, Leaning.UNSURE)
+
+
 def _integers(spec: Specification) -> Iterator[Doubt]:
     """Each is named, or there is talk of as many integers."""
     names = [name for name in ARGUMENTS[spec.function] if name not in SHAPES]
     listed = spec.under("inputs", "interface") or spec.under("prose", "purpose")
-    if names and sum(len(pattern("{integer}").findall(s.text)) for s in listed) < len(names):
-        for name in names:
-            if not any(_is_about(name, statement.text) for statement in listed + spec.shared):
-                yield Doubt(kind="argument_missing", text=f"Add the argument {name}, with its meaning.")
+    texts = [statement.text for statement in listed]
+    for name in names:
+        is_named = any(_is_about(name, text) for text in texts + spec.shared)
+        if not is_named and len(pattern("{integer}").findall(" ".join(texts))) < len(names):
+            yield Doubt("argument_missing", f"Add the argument {name}, with its meaning.")
     for statement in listed:
-        if _wrong_shape(spec.function, Array("num_iterations", (), False), statement.text):
-            yield Doubt(kind="shape_wrong", text="num_iterations is an integer.", statement=statement)
+        if _wrong_shape(spec.function, "num_iterations", statement.text):
+            yield Doubt("shape_wrong", "num_iterations is an integer.", statement)
 
 
-def _meanings(spec: Specification) -> Doubt | None:
-    """Only a list of arguments with no word of meaning at all."""
+def _meanings(spec: Specification) -> Iterator[Doubt]:
+    """A list of arguments with no word of meaning at all. A marker may find that the names say enough."""
     listed = spec.under("inputs")
-    words = pattern("{type_word}").sub("", ANY_NAME.sub("", " ".join(s.text for s in listed)))
-    if not listed or re.search(r"[^\W\d]{3}", words) or any(has_shape(row.text) for row in spec.shared):
-        return None
-    text = "Say what each argument means, as well as its shape."
-    return Doubt(kind="meaning_missing", text=text, statement=listed[0])
+    words = pattern(ANY_NAME, "{type_word}").sub("", " ".join(statement.text for statement in listed))
+    if listed and not re.search(r"[^\W\d]{3}", words) and not any(map(has_shape, spec.shared)):
+        ask = "Say what each argument means, as well as its shape."
+        yield Doubt("meaning_missing", ask, listed[0], Leaning.UNSURE)

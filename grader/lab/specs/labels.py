@@ -4,13 +4,13 @@ import re
 from functools import lru_cache
 
 from grader.documents.blocks import Block
-from grader.lab.specs.models import Role
-from grader.lab.specs.vocabulary import says, vocabulary
+from grader.lab.specs.vocabulary import Role, says, vocabulary
 
 NUMBERING = re.compile(r"(?i)[A-Z]?\d+(\.\d+)+\.? |(part )?(\(?([1-4]|[a-dq]|i{1,3})[.):]\s*)+(- )?|\.\. ")
 FIELD = re.compile(r"[:@\\]\w+(\[in\])?|:? ?(->|=>|<-)")  # Sphinx, Doxygen, or an arrow
 CAPITALS = re.compile(r"[A-Z]{2,}( [A-Z]{2,})*(?= )")
 PHRASE = re.compile(r".{2,80}?(?= ?[:.?]+( |$)| [-|=]( |$)|$)")
+REMARK = re.compile(r" \((?!\d+\) \w)")  # as in "Returns (in order):", but not "I check (14) on"
 MAX_LABEL_WORDS = 4
 MAX_QUESTION_WORDS = 9  # also of a heading, or of words in bold
 
@@ -26,7 +26,7 @@ def _split_label(text: str, emphasis: str) -> tuple[Role | None, str]:
     start = numbering.end() if numbering else 0
     ends = [match.end() for form in (FIELD, CAPITALS, PHRASE) if (match := form.match(text, start))]
     for end in [*ends, len(emphasis)] if emphasis else ends:
-        label = text[start:end].partition(" (")[0]
+        label = REMARK.split(text[start:end])[0]
         is_set_off = end <= len(emphasis) or text[end : end + 1] == "?"
         if role := _role(label.replace("_", " ").strip(":.?@\\ "), is_set_off):
             rest = text[start + len(label) :].lstrip(":.?|=- ")

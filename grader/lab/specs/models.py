@@ -1,28 +1,19 @@
 """A specification as the validator sees it. `python -m grader.lab.specs.models` prints the JSON schema."""
 
 import json
-from enum import IntEnum
-from typing import Literal
+from functools import cached_property
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from grader.lab.specs.equations import cited
+from grader.lab.specs.shapes import has_shape
+from grader.lab.specs.sources import Source
+from grader.lab.specs.vocabulary import Role, says
 from grader.result import Region
-
-Part = Literal["purpose", "shapes", "invariants"]
-Role = Literal["title", "purpose", "inputs", "outputs", "interface", "invariants", "prose"]
-Source = Literal["document", "docstring", "pdf"]
-
-
-class Leaning(IntEnum):
-    """What a doubt suggests. The lowest decides."""
-
-    WRONG = 0  # there is evidence of a fault, or no text at all that could be the part
-    UNSURE = 1
-    RIGHT = 2  # only the wording was not recognised
 
 
 class Model(BaseModel):
-    model_config = ConfigDict(extra="forbid", defer_build=True)
+    model_config = ConfigDict(extra="forbid")
 
 
 class Statement(Model):
@@ -35,40 +26,32 @@ class Statement(Model):
     passage: str = Field(description="The paragraph, item or row that it is part of, to quote.")
     role: Role = Field(description="From the label above it. `interface` is inputs and outputs together.")
 
+    @cached_property
+    def has_shape(self) -> bool:
+        return has_shape(self.text)
+
+    @cached_property
+    def equations(self) -> set[int]:
+        return cited(self.text)
+
+    @cached_property
+    def is_about_a_result(self) -> bool:
+        return self.role == "outputs" or says("{gives}", self.text)
+
 
 class Specification(Model):
     """What one place says about one function."""
 
     function: str
     source: Source
-    regions: list[Region] = Field(default=[], description="Where it is, in a PDF.")
-    statements: list[Statement] = []
-    blanks: list[Statement] = Field(default=[], description="The template's prompts, and empty sections.")
-    placeholders: list[Statement] = Field(default=[], description="The student's own, such as `TBD`.")
-    shared: list[Statement] = Field(default=[], description="Text for all functions, such as a glossary.")
+    regions: list[Region] = Field(description="Where it is, in a PDF.")
+    statements: list[Statement]
+    blanks: list[Statement] = Field(description="The template's prompts, and empty sections.")
+    placeholders: list[Statement] = Field(description="The student's own, such as `TBD`.")
+    shared: list[str] = Field(description="Text for all functions, such as a glossary.")
 
     def under(self, *roles: Role) -> list[Statement]:
         return [statement for statement in self.statements if statement.role in roles]
-
-
-class Doubt(Model):
-    """A reason not to confirm a part."""
-
-    kind: str = Field(description="The name of a doubt or a claim in the vocabulary.")
-    text: str = Field(description="What would settle it.")
-    statement: Statement | None = None
-    leaning: Leaning = Leaning.WRONG
-
-
-def unsure(kind: str, text: str, statement: Statement | None) -> Doubt:
-    return Doubt(kind=kind, text=text, statement=statement, leaning=Leaning.UNSURE)
-
-
-class Verdict(Model):
-    """One part is confirmed if there is no doubt."""
-
-    evidence: list[Statement]
-    doubts: list[Doubt] = []
 
 
 def schema() -> str:

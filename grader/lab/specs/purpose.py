@@ -1,95 +1,81 @@
-"""Part 1 of a specification: it is about this function, and cites its equations."""
+"""Part 1 of a specification: it describes this function's job, and cites its equations."""
 
 import re
-from functools import lru_cache
-from itertools import chain, takewhile
+from collections.abc import Iterator
+from itertools import dropwhile, takewhile
 
-from grader.lab.specs.claims import bearing
-from grader.lab.specs.models import Doubt, Leaning, Specification, Statement, Verdict, unsure
+from grader.lab.specs.claims import affirms, bearing
+from grader.lab.specs.equations import CITATION
+from grader.lab.specs.models import Specification, Statement
 from grader.lab.specs.sections import NAME
-from grader.lab.specs.shapes import has_shape
+from grader.lab.specs.verdicts import Doubt, Leaning, Verdict
 from grader.lab.specs.vocabulary import pattern, says, vocabulary
-
-SPELLED = {"three": 3, "six": 6, "seven": 7, "eight": 8} | {
-    word: number for number, word in enumerate(["twelve", "thirteen", "fourteen", "fifteen", "sixteen"], 12)
-}
-NUMBER = r"[(#\[]?\d{1,2}(?!\d|\.\d|e-)[)\]]?"
-THROUGH = r"-+|to|through|thru|\.\."
-MORE = rf"(?:\s?(?:(?=\()|,|,? and|&|/|\+|;|then|{THROUGH})\s?{NUMBER})*"
-AFTER_A_WORD = rf"\b(?:eq(?:uation|n)?s?|formulas?|formulae)\.?\s?#?(?:numbers?)?:?\s?{NUMBER}{MORE}"
-IN_BRACKETS = rf"(?<![\w^)])(?!^\([1-3]\) (?-i:[A-Z]))\(\d{{1,2}}(?:\s?[-,]\s?\d{{1,2}})*\){MORE}"
-ALONE = rf"^\d{{1,2}}{MORE}\W*$"
-CITATION = f"{AFTER_A_WORD}|{IN_BRACKETS}|{ALONE}"
 
 
 def judge_purpose(spec: Specification) -> Verdict:
-    """The purpose is what is labelled so, the prose before the shapes, and whatever cites an equation."""
-    opening = list(takewhile(lambda statement: not has_shape(statement.text), spec.under("prose")))
-    summary = spec.under("purpose") + opening
-    is_citing = any(cited(statement.text) for statement in summary)
-    others = spec.under("title", "prose") if is_citing else spec.statements
-    summary += [statement for statement in others if statement not in summary and cited(statement.text)]
-    doubts = bearing(spec.function, "purpose", summary).contradictions
-    if odd := next((statement for statement in summary if says("{perverse}", statement.text)), None):
-        text = f"Say only what {spec.function} computes. Some of this sounds like another job."
-        doubts.append(unsure("purpose_doubtful", text, odd))
-    return Verdict(evidence=summary, doubts=doubts + _topic(spec, summary) + _equations(spec, summary))
-
-
-@lru_cache(1024)
-def cited(text: str) -> frozenset[int]:
-    if says(r"equation|formula|\beqn?s?\b", text):
-        text = pattern(rf"\b({'|'.join(SPELLED)})\b").sub(lambda word: str(SPELLED[word[0].lower()]), text)
-    numbers: set[int] = set()
-    for citation in pattern(CITATION).findall(text):
-        numbers.update(map(int, re.findall(r"\d+", citation)))
-        for first, last in re.findall(rf"(\d+)\)?\s?(?:{THROUGH})\s?\(?(?=(\d+))", citation):
-            numbers.update(range(int(first), int(last)))
-    return frozenset(numbers)
-
-
-def _topic(spec: Specification, summary: list[Statement]) -> list[Doubt]:
-    ask = f"Say what {spec.function} computes, in the handout's terms."
+    summary = _summary(spec)
     if not summary:
-        return [Doubt(kind="purpose_missing", text=ask)]
-    text = " ".join(statement.text for statement in summary).replace(spec.function, "")
-    topic = vocabulary().functions[spec.function].topic
-    known = {
-        match[0].lower()
-        for match in chain(pattern(topic).finditer(text), pattern("{lab_word}").finditer(text))
-    }
-    is_chance = len(known) == 1 and pattern("{everyday_word}").fullmatch(min(known))
-    if says(topic, text) and not is_chance:
-        return []
-    for wording in (CITATION, NAME.pattern, "{filler}", topic):
-        text = pattern(wording).sub("", text)
-    if not re.search(
-        r"[^\W\d]{3}", text
-    ):  # "Evaluates equation (3)" has no word on the topic, and none off it
-        return []
-    kind = "purpose_unrecognised" if known else "purpose_off_topic"
-    return [
-        Doubt(kind=kind, text=ask, statement=summary[0], leaning=Leaning.RIGHT if known else Leaning.WRONG)
-    ]
+        return Verdict(
+            [], [Doubt("purpose_missing", f"Say what {spec.function} computes, with its equations.")]
+        )
+    doubts = bearing(spec.function, "purpose", summary).contradictions
+    return Verdict(summary, [*doubts, *_job(spec.function, summary), *_equations(spec.function, summary)])
 
 
-def _equations(spec: Specification, summary: list[Statement]) -> list[Doubt]:
-    known = vocabulary().functions[spec.function]
+def _summary(spec: Specification) -> list[Statement]:
+    """What is labelled so, the first prose up to a shape, and whatever cites an equation."""
+    from_first_prose = dropwhile(lambda statement: statement.role != "prose", spec.statements)
+    opening = takewhile(
+        lambda s: s.role in ("title", "purpose", "prose") and not s.has_shape, from_first_prose
+    )
+    summary = spec.under("purpose") + [statement for statement in opening if statement.role == "prose"]
+    others = spec.under("title", "prose") if any(s.equations for s in summary) else spec.statements
+    return summary + [statement for statement in others if statement.equations and statement not in summary]
+
+
+def _job(function: str, summary: list[Statement]) -> Iterator[Doubt]:
+    """It has every idea that defines the function, unless it only points to the equations."""
+    known = vocabulary().functions[function]
+    # The other sentences explain and compare, with any of the lab's words.
+    for statement in [s for s in summary if s is summary[0] or s.equations]:
+        if affirms("{perverse}", statement.text) or affirms(known.other_jobs, statement.text):
+            ask = f"Say only what {function} computes. Some of this sounds like another job."
+            yield Doubt("purpose_doubtful", ask, statement, Leaning.UNSURE)
+    text = " ".join(statement.text for statement in summary).replace(function, "")
+    missing = [name for name, wording in known.ideas.items() if not says(wording, text)]
+    if missing and _has_words_of_its_own(text):
+        ask = f"Say what {function} computes, in the handout's terms: name {' and '.join(missing)}."
+        if len(missing) < len(known.ideas) or says("{lab_word}", text):
+            yield Doubt("purpose_unrecognised", ask, summary[0], Leaning.UNSURE)
+        else:
+            yield Doubt("purpose_off_topic", ask, summary[0])
+
+
+def _has_words_of_its_own(text: str) -> bool:
+    rest = pattern("{filler}", NAME.pattern).sub("", pattern(CITATION).sub("", text))
+    return re.search(r"[^\W\d]{3}", rest) is not None
+
+
+def _equations(function: str, summary: list[Statement]) -> Iterator[Doubt]:
+    known = vocabulary().functions[function]
     wanted = ", ".join(f"({number})" for number in known.equations)
-    here = {number for statement in summary for number in cited(statement.text)}
-    statement = next((s for s in summary if cited(s.text)), summary[0] if summary else None)
-    foreign = here - set(known.equations) - set(known.related)
-    if foreign and not here >= set(known.equations):
-        text = f"Cite {wanted} of the handout. {spec.function} does not rest on ({min(foreign)})."
-        return [Doubt(kind="equation_wrong", text=text, statement=statement)]
-    if any(here.issuperset(numbers) for numbers in known.enough):
-        return []
-    ask = f"Cite the handout's equations by number: {wanted}."
-    words = " ".join(statement.text for statement in summary)
-    # run_em and estimate_order have no equation of their own, so naming their steps may be enough.
-    names_its_steps = spec.function in ("run_em", "estimate_order") and len(set(NAME.findall(words))) > 1
-    numbers = "|".join(map(str, known.equations))
-    in_another_form = re.search(rf"(?<![\w.-])({numbers})(?!\w|\.\d)|\b12\.\d", words)
-    if names_its_steps or in_another_form:
-        return [Doubt(kind="equation_unrecognised", text=ask, statement=statement, leaning=Leaning.RIGHT)]
-    return [Doubt(kind="equation_missing", text=ask, statement=statement)]
+    cited = {number for statement in summary for number in statement.equations}
+    place = next((statement for statement in summary if statement.equations), summary[0])
+    foreign = cited - set(known.equations) - set(known.related)
+    if foreign and not cited.issuperset(known.equations):
+        ask = f"Cite {wanted} of the handout. {function} does not rest on ({min(foreign)})."
+        yield Doubt("equation_wrong", ask, place)
+    elif not any(cited.issuperset(numbers) for numbers in known.enough):
+        ask = f"Cite the handout's equations by number: {wanted}."
+        if _refers_otherwise(function, " ".join(statement.text for statement in summary)):
+            yield Doubt("equation_unrecognised", ask, place, Leaning.RIGHT)
+        else:
+            yield Doubt("equation_missing", ask, place)
+
+
+def _refers_otherwise(function: str, text: str) -> bool:
+    """By a bare number or the textbook's. Two functions have no equation of their own, only steps to name."""
+    if function in ("run_em", "estimate_order") and len(set(NAME.findall(text))) > 1:
+        return True
+    numbers = "|".join(map(str, vocabulary().functions[function].equations))
+    return says(rf"(?<![\w.-])({numbers})(?!\w|\.\d)|\b12\.\d", text)

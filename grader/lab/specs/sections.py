@@ -96,7 +96,7 @@ class _Divider:
         """A name starts a section if it is as prominent as the last one, or if that section is done."""
         is_open_ended = self.current.prominence < Prominence.HEADING
         if self.specified.issuperset(mark.functions):
-            is_in_turn = is_open_ended and (bool(self.part) or self.current is self.shared)
+            is_in_turn = is_open_ended and (bool(self.part) or mark.prominence >= self.current.prominence)
             is_beside = block.kind == "heading" and not is_below
             return is_beside or (is_in_turn and mark.prominence >= Prominence.CAPTION)
         is_done = is_open_ended and self.specified.issuperset(self.current.functions)

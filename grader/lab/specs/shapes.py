@@ -16,9 +16,11 @@ SIZE = re.compile(
     rf"(?=[NnMmKkpdDf1])(?:(?<![\w/'])|(?<=[NMKp)]x))({'|'.join(SPELLINGS.values())}|1)"
     r"( ?[-+] ?\d(?![\d.])| minus (?:one|1))?(?:(?![\w'(=/]| =)|(?=x[NMKpd(]))"
 )
-TIMES = re.compile(r"\)?(?: ?(?:[×xX*]|-?by-?) ?|\]\[)\(?")
+TIMES = re.compile(r"(?!(?<=p)\) by)\)?(?: ?(?:[×xX*]|-?by-?) ?|\]\[)\(?")
+PRODUCT = re.compile(r" ?[×x] ?p")  # starts a shape of its own, as in (M, M×p, M×p×p)
 COMMA = re.compile(r" ?[,;]? ?")  # joins sizes only inside brackets
-IN_WORDS = re.compile(r"[^.;|]{1,40}")
+# As in "M matrices, each p by p", but not in a list such as "N points and M clusters".
+IN_WORDS = re.compile(r"(?!.*(?<!rows) and )[^.;|,]{1,40}(, (each|every|all|of|with)\b[^.;|,]{1,30})?")
 LENGTH_BEFORE = re.compile(r"(length|len|size(?!-)|shape)[ :-]+(is |of )?$")
 LENGTH_AFTER = re.compile(r"[ -](vector|long)\b")
 INDEXED = re.compile(r"(\b[A-Za-z]|log|ln|sum|range|_\w*)[(\[{]$")
@@ -53,15 +55,16 @@ def shapes_in(text: str) -> tuple[Found, ...]:
     for first, second in pairwise(list(found)):
         if not (first.is_plain and second.is_plain) and IN_WORDS.fullmatch(text, first.end, second.start):
             sizes = sorted(first.shape + second.shape, key=lambda size: "NMp".index(size[0]))
-            found.append(
-                Found(tuple(sizes), first.start, second.end, "row" in text[first.end : second.start])
-            )
+            is_table = len(sizes) == 2 and "row" in text[first.end : second.start]
+            found.append(Found(tuple(sizes), first.start, second.end, is_table))
     return tuple(found)
 
 
 def _continues(text: str, run: list[re.Match[str]], size: re.Match[str]) -> bool:
-    between = text[run[-1].end() : size.start()]
-    return bool(TIMES.fullmatch(between) or (COMMA.fullmatch(between) and _is_bracketed(text, run)))
+    if TIMES.fullmatch(text, run[-1].end(), size.start()):
+        return True
+    is_in_tuple = COMMA.fullmatch(text, run[-1].end(), size.start()) and _is_bracketed(text, run)
+    return bool(is_in_tuple and not PRODUCT.match(text, size.end()))
 
 
 def _is_bracketed(text: str, run: list[re.Match[str]]) -> bool:
@@ -76,7 +79,7 @@ def _shape(text: str, run: list[re.Match[str]]) -> Found | None:
     is_call = before.endswith("(") and "," not in text[start : end + 1]
     if INDEXED.search(before) and (is_index or is_call):
         return None
-    shape = tuple(_canonical(size) for size in run if size[1] != "1")
+    shape = tuple(_canonical(*size.groups()) for size in run if size[1] != "1")
     is_closed = _is_bracketed(text, run) and text[end : end + 2].startswith((",)", ",]", ")", "]"))
     if not shape or (is_index and len(run) == 1 and not text.startswith(",)", end)):
         return None
@@ -84,6 +87,7 @@ def _shape(text: str, run: list[re.Match[str]]) -> Found | None:
     return Found(shape, start, end, len(run) > 1 or is_closed or bool(is_length))
 
 
-def _canonical(size: re.Match[str]) -> str:
-    name = next(name for name, spelling in SPELLINGS.items() if re.fullmatch(spelling, size[1]))
-    return name + re.sub(" minus .*", "-1", size[2] or "").replace(" ", "")
+@lru_cache(256)
+def _canonical(size: str, offset: str | None) -> str:
+    name = next(name for name, spelling in SPELLINGS.items() if re.fullmatch(spelling, size))
+    return name + re.sub(" minus .*", "-1", offset or "").replace(" ", "")

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
 from grader.documents.blocks import Block
 from grader.installation import ROOT
 from grader.lab.specs.labels import split_label
-from grader.lab.specs.models import Role, Source, Specification, Statement
-from grader.lab.specs.sections import OPENING, Section
+from grader.lab.specs.models import Specification, Statement
+from grader.lab.specs.sections import OPENING
 from grader.lab.specs.shapes import shapes_in
-from grader.lab.specs.vocabulary import says
+from grader.lab.specs.sources import Place
+from grader.lab.specs.vocabulary import Role, says
 
 SENTENCE_END = re.compile(
     r"(?i:(?<=....)(?<!\beq)(?<!\beq[sn])(?<!eqns)(?<!e\.g)(?<!i\.e)(?<!incl)(?<!pos)(?<!\.))"
@@ -23,20 +25,28 @@ MAX_STATEMENTS = 300
 MAX_STATEMENT_CHARACTERS = 1000
 
 
-def specification(function: str, source: Source, section: Section) -> Specification:
-    spec = Specification(function=function, source=source)
-    for role, text, block in _labelled(function, section.blocks[:MAX_STATEMENTS]):
+def specification(function: str, place: Place) -> Specification:
+    statements, blanks, placeholders = [], [], []
+    for role, text, block in islice(_labelled(function, place.section.blocks), MAX_STATEMENTS):
         page = block.region.page if block.region else None
         statement = Statement(
-            file=section.file, line=block.line, page=page, text=text, passage=block.text, role=role
+            file=place.section.file, line=block.line, page=page, text=text, passage=block.text, role=role
         )
         if not text or block.text.removeprefix("TODO").lstrip(": ") in _template_prompts():
-            spec.blanks.append(statement)
-        elif says("{placeholder}", text[:200]):
-            spec.placeholders.append(statement)
-        elif len(spec.statements) < MAX_STATEMENTS:
-            spec.statements.append(statement)
-    return spec
+            blanks.append(statement)
+        elif says("{placeholder}", text):
+            placeholders.append(statement)
+        else:
+            statements.append(statement)
+    return Specification(
+        function=function,
+        source=place.source,
+        regions=place.regions,
+        statements=statements,
+        blanks=blanks,
+        placeholders=placeholders,
+        shared=place.glossary,
+    )
 
 
 def _labelled(function: str, blocks: list[Block]) -> Iterator[tuple[Role, str, Block]]:
@@ -48,7 +58,7 @@ def _labelled(function: str, blocks: list[Block]) -> Iterator[tuple[Role, str, B
             yield "title", title, whole
         if not whole.text:
             yield role, "", whole
-        for sentence in filter(None, SENTENCE_END.split(block.text)[:MAX_STATEMENTS]):
+        for sentence in filter(None, SENTENCE_END.split(block.text)):
             piece = block._replace(text=sentence[:MAX_STATEMENT_CHARACTERS])
             label, text = split_label(piece)
             if not label and role != "invariants" and (word := BARE_LABEL.match(text)):

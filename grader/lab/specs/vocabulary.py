@@ -1,29 +1,24 @@
-"""The words that the validator knows, read from vocabulary.toml."""
+"""The words that the validator knows, read from vocabulary.toml and claims.toml."""
 
 import re
 import tomllib
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from grader.lab.specs.models import Part, Role
+Part = Literal["purpose", "shapes", "invariants"]
+Role = Literal["title", "purpose", "inputs", "outputs", "interface", "invariants", "prose"]
 
 
 class Function(NamedTuple):
     title: str
-    topic: str
+    ideas: dict[str, str]
+    other_jobs: str
     equations: list[int]
     enough: list[list[int]]
     related: list[int]
     invariant: str
-    results: list[str] = []
-
-
-class Result(NamedTuple):
-    """Something that is returned, and is not one of the lab's arrays."""
-
-    wording: str
-    wanted: str
+    results: dict[str, str] = {}
 
 
 class Claim(NamedTuple):
@@ -34,6 +29,7 @@ class Claim(NamedTuple):
     truth: str
     examples: list[str]
     part: Part = "invariants"
+    is_a_size: bool = False
     about: str = ""
     unless: str = ""
     opposites: list[str] = []
@@ -44,18 +40,20 @@ class Vocabulary(NamedTuple):
     terms: dict[str, str]
     labels: dict[Role, str]
     arguments: dict[str, str]
-    results: dict[str, Result]
     functions: dict[str, Function]
     doubts: dict[str, str]
-    claims: dict[str, Claim]
 
 
 @cache
 def vocabulary() -> Vocabulary:
-    tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-    for table, record in (("results", Result), ("functions", Function), ("claims", Claim)):
-        tables[table] = {name: record(**fields) for name, fields in tables[table].items()}
+    tables = _read("vocabulary.toml")
+    tables["functions"] = {name: Function(**fields) for name, fields in tables["functions"].items()}
     return Vocabulary(**tables)
+
+
+@cache
+def claims() -> dict[str, Claim]:
+    return {name: Claim(**fields) for name, fields in _read("claims.toml").items()}
 
 
 @cache
@@ -66,6 +64,10 @@ def pattern(*wordings: str) -> re.Pattern[str]:
 
 def says(wording: str, text: str) -> bool:
     return pattern(wording).search(text) is not None
+
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
 
 
 def _expanded(wording: str) -> str:
