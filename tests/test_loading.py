@@ -19,7 +19,8 @@ from grader.lab.notes import held_if_doubtful
 from grader.result import to_json
 from grader.sandbox.confined import syntax
 from grader.sandbox.launcher import FreshClient, Sandbox
-from grader.sandbox.program import Allowance, Program
+from grader.sandbox.confined.calls import Call
+from grader.sandbox.program import Program
 from grader.settings import load_settings
 from reference import data
 from reference.mistakes import SOLUTION
@@ -263,7 +264,7 @@ def test_a_keyword_only_argument_costs_nothing_and_is_noted(graded):
 def test_a_keyword_with_the_usual_name_gets_that_argument(loaded):
     source = "def m_step(Y, scale=1.0, *, verbose=False, P=None):\n    return Y * scale - P"
     with loaded(in_memory({"lab6.py": source})) as program:
-        assert program.call("m_step", [5.0, 2.0], "numpy", Allowance(5, 1000, 1000)).value == 3
+        assert program.call(Call("m_step", [5.0, 2.0], "numpy", 1000, 1000), 5).value == 3
 
 
 def test_a_tie_points_at_the_helper_that_differs(graded, loaded):
@@ -301,7 +302,7 @@ def test_the_same_file_beside_different_helpers_is_a_tie(loaded):
 def test_a_later_upload_that_cannot_be_opened_is_not_passed_over(loaded):
     submission = in_memory({"lab6.py": WRONG, "lab6.tar.gz": "x"}, upload_of={"lab6.py": 0, "lab6.tar.gz": 1})
     with loaded(submission) as program:
-        assert program.call("mdl", [], "numpy", Allowance(5, 1000, 1000)).kind == "unopened"
+        assert program.call(Call("mdl", [], "numpy", 1000, 1000), 5).kind == "unopened"
 
 
 def test_a_skipped_import_says_what_is_missing(from_disk):

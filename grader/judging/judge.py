@@ -55,6 +55,7 @@ class Judge:
     def _judge(self, function: str) -> None:
         # Drawn cases come first, in the key's order, as they did for the known mistakes.
         cases = sorted(self.key.cases(function), key=lambda case: (case.is_long, bool(case.label)))
+        self.student.expect(function, [case.arguments for case in cases if not case.label])
         outcomes = [self._outcome(case) for case in cases]
         self._way = 0
         verdicts: list[Verdict] = []

@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from grader.judging.rules import Rules
+from grader.sandbox.confined.calls import Call
 from grader.sandbox.confined.plain import to_plain
-from grader.sandbox.program import Allowance, Failure, FailureKind, Program, Returned
+from grader.sandbox.program import Failure, FailureKind, Program, Returned
 from grader.settings import Limits
 
 OUTPUT_BYTES_PER_WORK = 500
@@ -41,6 +42,11 @@ class Student:
     def has_returned(self, function: str) -> bool:
         return function in self._form
 
+    def expect(self, function: str, inputs: Sequence[Sequence[Any]]) -> None:
+        """Says that `call` is about to be given these. With torch, each may take several tries."""
+        if len(self._forms) == 1:
+            self.program.expect([self._plain_call(function, arguments) for arguments in inputs])
+
     def call(
         self, function: str, arguments: Sequence[Any], stand_ins: Collection[str] = ()
     ) -> Returned | Failure:
@@ -70,15 +76,12 @@ class Student:
             return earlier
         work = self.rules.work(function, arguments)
         seconds = self.limits.call_seconds + self.limits.slack * self._seconds_per_work(function) * work
-        allowance = Allowance(
-            seconds,
-            (self.limits.output_megabytes << 20) + OUTPUT_BYTES_PER_WORK * work,
-            self.rules.result_bytes(function, work),
-        )
-        replacements = [self.rules.stand_ins, sorted(stand_ins)] if stand_ins else None
+        call = self._plain_call(function, arguments)
+        if stand_ins:
+            call = call._replace(stand_ins=[self.rules.stand_ins, sorted(stand_ins)])
         failures = []
-        for form in dict.fromkeys([self.form(function), *self._forms]):
-            outcome = self.program.call(function, arguments, form, allowance, replacements)
+        for form in dict.fromkeys([call.form, *self._forms]):
+            outcome = self.program.call(call._replace(form=form), seconds)
             if isinstance(outcome, Returned):
                 if not stand_ins:
                     self._learn(function, form, work, outcome)
@@ -90,6 +93,11 @@ class Student:
         if not self.has_returned(function):
             return max(failures, key=_progress)
         return failures[0]
+
+    def _plain_call(self, function: str, arguments: Sequence[Any]) -> Call:
+        work = self.rules.work(function, arguments)
+        output_bytes = (self.limits.output_megabytes << 20) + OUTPUT_BYTES_PER_WORK * work
+        return Call(function, arguments, self.form(function), output_bytes, self.rules.result_bytes(function, work))
 
     def _reason_not_to_call(self, trial: Trial, stand_ins: Collection[str]) -> Failure | None:
         """It has been given up, or it uses a function that was given up before it ever returned."""

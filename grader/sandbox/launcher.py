@@ -19,9 +19,9 @@ import psutil
 
 from grader.errors import GraderError
 from grader.installation import is_student_kit
+from grader.lab.identity import SOLVING_LIBRARIES
 
-# Unreadable to student code: the grader's own packages, and those that would do the lab for a student.
-MIXTURE_LIBRARIES = ["sklearn.mixture", "gmcluster", "pomegranate", "pygmmis", "gmr", "pycave"]
+# Unreadable to student code, like the libraries that would do the lab for a student.
 OWN_PACKAGES = ["reference", "grader", "specs", "student_template"]
 # What an interpreter may need to start, to find the user's packages and to compute rightly. None is a secret.
 INHERITED_VARIABLES = [
@@ -193,7 +193,7 @@ class Sandbox:
             options = {
                 "listener": listener.fileno(),
                 "temporary": os.path.realpath(tempfile.gettempdir()),
-                "hidden": [*OWN_PACKAGES, *MIXTURE_LIBRARIES],
+                "hidden": [*OWN_PACKAGES, *SOLVING_LIBRARIES],
                 "bindings": {spec.name: spec.origin for spec in specs if spec},
                 "confine": confine,
                 "kept_jail": str(kept_jail) if kept_jail else None,

@@ -8,8 +8,10 @@ from enum import StrEnum, auto
 from typing import Any, NamedTuple, Self
 
 from grader.intake.submission import Submission
+from grader.lab.identity import SOLVING_LIBRARIES
 from grader.sandbox.confined import wire
-from grader.sandbox.launcher import MIXTURE_LIBRARIES, Client
+from grader.sandbox.confined.calls import Call
+from grader.sandbox.launcher import Client
 from grader.sandbox.session import BROKEN, Session
 from grader.settings import Limits
 
@@ -69,12 +71,6 @@ LEAVES_PROCESS_UNFIT = {
     FailureKind.OUTPUT,
     FailureKind.BUDGET,
 }
-
-
-class Allowance(NamedTuple):
-    seconds: float
-    output_bytes: int
-    result_bytes: int
 
 
 class Frame(NamedTuple):
@@ -180,6 +176,8 @@ class Program:
         self._modules = modules_to_warm(submission)
         self._budget_seconds = limits.submission_seconds
         self._session: Session | None = None
+        self._expected: list[Call] = []
+        self._sent_at: float | None = None  # when the worker was given the expected calls
         self._load_failure: Failure | None = None
         self._request: dict[str, Any] = {
             "task": "functions",
@@ -190,7 +188,7 @@ class Program:
             "withheld": sorted(submission.withheld),
             "chosen_file": submission.chosen_file,
             "upload_of": submission.upload_of,
-            "forbidden": MIXTURE_LIBRARIES,
+            "forbidden": SOLVING_LIBRARIES,
             "skip": [],
             "definitions_only": False,
         }
@@ -206,33 +204,29 @@ class Program:
     def __exit__(self, *_: object) -> None:
         self._stop()
 
-    def call(
-        self,
-        function: str,
-        arguments: Sequence[Any],
-        form: str,
-        allowance: Allowance,
-        stand_ins: Sequence[Any] | None = None,
-    ) -> Returned | Failure:
-        """`form` is "numpy", or the torch dtype in which to pass the arrays.
+    def expect(self, calls: Sequence[Call]) -> None:
+        """Says which calls come next. They go in one message, which halves what a small one costs."""
+        if self._sent_at is not None:  # the worker is busy with calls that nobody wants now
+            self._stop()
+        self._expected = list(calls)
 
-        `stand_ins` is source text, and the names of the functions in it that replace the student's.
-        """
-        if failure := self._why_not_callable(function):
+    def call(self, call: Call, seconds: float) -> Returned | Failure:
+        if failure := self._why_not_callable(call.function):
             return failure
+        if not self._is_expected(call):
+            self.expect([call])
         self._load()
         session = self._session
         if not session:
             assert self._load_failure
             return self._load_failure
-        started = time.perf_counter()
+        request = self._expected if self._sent_at is None else None
+        sent_at = self._sent_at or time.perf_counter()
+        self._expected = self._expected[1:]
+        self._sent_at = sent_at if self._expected else None
         try:
-            reply = session.exchange(
-                [function, arguments, form, *allowance[1:], stand_ins],
-                allowance.seconds,
-                allowance.result_bytes,
-            )
-            outcome = _outcome(reply, time.perf_counter() - started)
+            reply = session.exchange(request, seconds, call.result_bytes)
+            outcome = _outcome(reply, time.perf_counter() - sent_at)
         except BROKEN as error:
             outcome = self._death(session, error)
         else:
@@ -242,8 +236,13 @@ class Program:
         if isinstance(outcome, Failure) and outcome.kind in LEAVES_PROCESS_UNFIT:
             self._stop()
             if outcome.kind is FailureKind.TIMEOUT:
-                return Failure(FailureKind.TIMEOUT, f"{allowance.seconds:.0f}", outcome.frames)
+                return Failure(FailureKind.TIMEOUT, f"{seconds:.0f}", outcome.frames)
         return outcome
+
+    def _is_expected(self, call: Call) -> bool:
+        if not self._expected or self._expected[0].arguments is not call.arguments:
+            return False
+        return self._expected[0] == call
 
     def _why_not_callable(self, function: str) -> Failure | None:
         definition = self.outline.functions.get(function)
@@ -319,6 +318,7 @@ class Program:
 
     def _stop(self) -> None:
         session, self._session = self._session, None
+        self._sent_at = None
         if session:
             session.stop()
             self._budget_seconds = session.watchdog.budget_seconds

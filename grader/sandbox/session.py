@@ -39,8 +39,7 @@ class Session:
         self.watchdog.arm(seconds)
         try:
             if request:
-                self._process.outgoing.write(wire.encode(request))
-                self._process.outgoing.flush()
+                wire.send(self._process.outgoing, request)
             return wire.read(self._process.incoming, most_bytes=most_bytes)
         finally:
             self.watchdog.disarm()

@@ -32,23 +32,21 @@ def run_scripts(request: dict[str, Any], incoming: IO[bytes], outgoing: IO[bytes
     unpack(root, request["sources"], request["data"], request["withheld"])
     watched = set(request["watched"])
 
-    def send(message: dict[str, Any]) -> None:
-        outgoing.write(wire.encode(message))
-        outgoing.flush()
-
     def on_call(frame: FrameType, _event: str, _argument: Any) -> None:
         if frame.f_code.co_name in watched:
             names = frame.f_code.co_varnames[: frame.f_code.co_argcount]
             arguments = [_numbers(frame.f_locals[name]) for name in names]
             companions = list(_companions(frame, request["length"]))[:MAX_COMPANIONS]
-            send({"function": frame.f_code.co_name, "arguments": arguments, "companions": companions})
+            sighting = {"function": frame.f_code.co_name, "arguments": arguments, "companions": companions}
+            wire.send(outgoing, sighting)
             wire.read(incoming, trusted=True)
 
     # One script may read what another writes, so those that fail get a second turn.
     failed = [path for path in request["scripts"] if not _run(root, path, on_call)]
-    for path in failed if len(request["scripts"]) > 1 else []:
-        _run(root, path, on_call)
-    send({"finished": True})
+    if len(request["scripts"]) > 1:
+        for path in failed:
+            _run(root, path, on_call)
+    wire.send(outgoing, {"finished": True})
 
 
 def _run(root: Path, path: str, on_call: Any) -> bool:

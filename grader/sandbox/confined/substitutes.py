@@ -16,9 +16,6 @@ def replaced(
     functions: dict[str, Any], loader: Loader, stand_ins: Any, form: str
 ) -> Iterator[dict[str, Any]]:
     """Puts stand-ins wherever the student's modules refer to the functions that they replace."""
-    if not stand_ins:
-        yield functions
-        return
     source, names = stand_ins
     defined: dict[str, Any] = {}
     exec(source, defined)

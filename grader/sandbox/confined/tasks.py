@@ -27,8 +27,7 @@ def serve(incoming: IO[bytes], outgoing: IO[bytes], scratch: Path) -> None:
         from .pdf_pages import draw_page, read_pages  # a course's own interpreter may lack pdfium
 
         task = read_pages if request["task"] == "read_pdf" else draw_page
-        outgoing.write(wire.encode(task(request)))
-        outgoing.flush()
+        wire.send(outgoing, task(request))
 
 
 def _stand_in_for_matplotlib() -> None:
@@ -44,8 +43,7 @@ def serve_on_standard_streams(scratch: str) -> None:
     detach_standard_streams(os.open(os.devnull, os.O_RDWR))
     os.environ["USERPROFILE"] = scratch  # Windows' name for HOME
     accept_interrupts()
-    outgoing.write(wire.encode(os.getpid()))
-    outgoing.flush()
+    wire.send(outgoing, os.getpid())
     serve(incoming, outgoing, Path(scratch))
 
 

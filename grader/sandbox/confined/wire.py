@@ -45,6 +45,11 @@ def encode(message: Any) -> bytes:
     return b"".join([HEADER.pack(len(structure), sum(map(len, blocks))), structure, *blocks])
 
 
+def send(stream: IO[bytes], message: Any) -> None:
+    stream.write(encode(message))
+    stream.flush()
+
+
 def decode(data: bytes) -> Any:
     """For bytes that the grader encoded itself."""
     return read(io.BytesIO(data), trusted=True)

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import contextlib
-import inspect
 import signal
 import sys
 import time
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
 import numpy as np
 
 from . import wire
+from .calls import NO_KEYWORDS, Call, Keywords, keywords_of
 from .loader import Loader
 from .plain import in_form, to_plain
 from .script import Statement
@@ -23,6 +23,11 @@ from .surroundings import LOAD_OUTPUT_BYTES, hide_figures, print_to, silence, un
 from .survey import Survey
 
 MAX_REPORTED = 500
+WHY_A_STATEMENT_FAILED = {
+    "no_module": "the module {} is neither installed nor among the files",
+    "withheld": "the grader did not pass on the file {}",
+    "too_new": "it uses {}",
+}
 
 
 class TimeIsUp(BaseException):
@@ -30,149 +35,134 @@ class TimeIsUp(BaseException):
 
 
 def serve_functions(request: dict[str, Any], incoming: IO[bytes], outgoing: IO[bytes], scratch: Path) -> None:
-    running = False  # student code is running, and may be interrupted
+    worker = Worker(request, outgoing, scratch)
+    while True:
+        for call in wire.read(incoming, trusted=True):
+            outgoing.write(worker.answer(Call(*call)))
+            outgoing.flush()
 
-    def send(data: bytes) -> None:
-        outgoing.write(data)
-        outgoing.flush()
 
-    def interrupt(*_: Any) -> None:
-        if running:
+class Worker:
+    def __init__(self, request: dict[str, Any], outgoing: IO[bytes], scratch: Path) -> None:
+        """Sends the survey, the place of each statement before it runs, and a report on the loading."""
+        self._request, self._outgoing = request, outgoing
+        self._may_be_interrupted = False  # only while student code runs
+        self._sink = silence(scratch)
+        signal.signal(signal.SIGINT, self._interrupt)
+        root = scratch / request["module"]
+        unpack(root, request["sources"], request.pop("data"), request["withheld"])
+        survey = Survey(request, root)
+        wire.send(outgoing, survey.describe())
+
+        self._loader = Loader(survey, root, request["forbidden"], self._around_statement)
+        self._functions = {
+            name: self._loader.function(name) for name, homes in survey.homes.items() if len(homes) == 1
+        }
+        self._keywords = {
+            name: keywords_of(function, request["arguments"][name])
+            for name, function in self._functions.items()
+        }
+        self._loader.import_ahead()
+        hide_figures()
+        # A script may have made warnings fatal, yet a right solution may underflow on purpose.
+        np.seterr(all="ignore")
+        warnings.simplefilter("ignore")
+        self._output = print_to(self._sink)
+        wire.send(outgoing, self._loading_report())
+
+    def _interrupt(self, *_: Any) -> None:
+        if self._may_be_interrupted:
             raise TimeIsUp("it ran past the time limit")
 
     @contextlib.contextmanager
-    def guard(path: str, statement: Statement) -> Iterator[bool]:
-        nonlocal running
+    def _around_statement(self, path: str, statement: Statement) -> Iterator[bool]:
+        """Yields whether the statement may run."""
         place = [path, statement.node.lineno]
-        simple = statement.is_import or statement.is_definition
-        allowed = place not in request["skip"] and (simple or not request["definitions_only"])
-        if allowed:
-            send(wire.encode({"at": place, "imports": bool(statement.imports)}))
-        was_running, running, sink.allowance = running, True, LOAD_OUTPUT_BYTES
+        may_run = place not in self._request["skip"]
+        if self._request["definitions_only"] and not (statement.is_import or statement.is_definition):
+            may_run = False
+        if may_run:
+            wire.send(self._outgoing, {"at": place, "imports": bool(statement.imports)})
+        self._sink.allowance = LOAD_OUTPUT_BYTES
+        before = self._may_be_interrupted  # an import runs statements within a statement
+        self._may_be_interrupted = True
         try:
-            yield allowed
+            yield may_run
         finally:
-            running = was_running
+            self._may_be_interrupted = before
 
-    sink = silence(scratch)
-    signal.signal(signal.SIGINT, interrupt)
-    root = scratch / request["module"]
-    unpack(root, request["sources"], request.pop("data"), request["withheld"])
-    survey = Survey(request, root)
-    send(wire.encode(survey.describe()))
-    loader = Loader(survey, root, request["forbidden"], guard)
-    functions = {name: loader.function(name) for name, homes in survey.homes.items() if len(homes) == 1}
-    keywords = {name: _keywords(function, request["arguments"][name]) for name, function in functions.items()}
-    loader.import_ahead()
-    hide_figures()
-    # A script may have made warnings fatal, yet log-sum-exp underflows on purpose.
-    np.seterr(all="ignore")
-    warnings.simplefilter("ignore")
-    output = print_to(sink)
-    by_keyword = {name: _given_by_keyword(keywords[name], request["arguments"][name]) for name in functions}
-    send(wire.encode({**_loading_report(loader), "keywords": by_keyword}))
+    def _loading_report(self) -> dict[str, Any]:
+        loader = self._loader
+        left_out = [_remark(statement, "") for statement in loader.left_out if not statement.is_import]
+        failed = [
+            _remark(statement, WHY_A_STATEMENT_FAILED.get(cause["kind"], "{}").format(cause["message"]))
+            for statement, cause in loader.failed.items()
+        ]
+        doubtful = [
+            _remark(statement, function)
+            for statement in loader.doubtful
+            for function, needed in loader.survey.needed_by.items()
+            if statement in needed
+        ]
+        return {
+            "left_out": left_out[:MAX_REPORTED],
+            "failed": failed[:MAX_REPORTED],
+            "doubtful": doubtful[:MAX_REPORTED],
+            "keywords": {
+                name: keywords.names_for(len(self._request["arguments"][name]))
+                for name, keywords in self._keywords.items()
+            },
+        }
 
-    while True:
-        name, arguments, form, sink.allowance, result_bytes, stand_ins = wire.read(incoming, trusted=True)
-        if output.closed or sys.stdout is not output:  # a script may have redirected it, or closed it
-            output = print_to(sink)
+    def answer(self, call: Call) -> bytes:
+        self._sink.allowance = call.output_bytes
+        if self._output.closed or sys.stdout is not self._output:  # student code closed or redirected it
+            self._output = print_to(self._sink)
         started = time.process_time()
         try:
-            running = True
-            with replaced(functions, loader, stand_ins, form) as current:
-                function = current[name]
-                if not callable(function):
-                    reply = {"failure": function}
-                elif function is functions.get(name):
-                    reply = _call(function, arguments, form, keywords[name])
-                else:
-                    reply = _call(function, arguments, form, None)
-            if not output.closed:
-                output.flush()
-            running = False
+            self._may_be_interrupted = True
+            reply = self._run(call)
+            if not self._output.closed:
+                self._output.flush()
+            self._may_be_interrupted = False
         except BaseException as error:
-            running = False
-            reply = {"failure": loader.describe(error, name)}
-        if sink.allowance < 0:
-            reply = {"failure": {"frames": [], **reply.get("failure", {}), "kind": "output", "message": ""}}
+            self._may_be_interrupted = False
+            reply = {"failure": self._loader.describe(error, call.function)}
+        if self._sink.allowance < 0:
+            reply = _failure("output", reply["failure"]["frames"] if "failure" in reply else [])
         data = wire.encode({**reply, "seconds": time.process_time() - started})
-        if len(data) > result_bytes or wire.oversized(data):
-            data = wire.encode({"failure": {"kind": "too_large", "message": "", "frames": []}})
-        send(data)
+        if len(data) > call.result_bytes or wire.oversized(data):
+            return wire.encode(_failure("too_large", []))
+        return data
+
+    def _run(self, call: Call) -> dict[str, Any]:
+        if not call.stand_ins:
+            return _result_of(self._functions[call.function], call, self._keywords[call.function])
+        with replaced(self._functions, self._loader, call.stand_ins, call.form) as current:
+            function = current[call.function]
+            is_own = function is self._functions.get(call.function)
+            return _result_of(function, call, self._keywords[call.function] if is_own else NO_KEYWORDS)
 
 
-def _loading_report(loader: Loader) -> dict[str, Any]:
-    def row(statement: Statement, text: str = "") -> list[Any]:
-        return [statement.script.path, statement.node.lineno, text]
-
-    def wording(cause: dict[str, Any]) -> str:
-        return {
-            "no_module": "the module {} is neither installed nor among the files",
-            "withheld": "the grader did not pass on the file {}",
-            "too_new": "it uses {}",
-        }.get(cause["kind"], "{}").format(cause["message"])
-
-    doubtful = [
-        row(statement, function)
-        for statement in loader.doubtful
-        for function, needed in loader.survey.needed_by.items()
-        if statement in needed
-    ]
-    report = {
-        "left_out": [row(statement) for statement in loader.left_out if not statement.is_import],
-        "failed": [row(statement, wording(cause)) for statement, cause in loader.failed.items()],
-        "doubtful": doubtful,
-    }
-    return {name: rows[:MAX_REPORTED] for name, rows in report.items()}
+def _remark(statement: Statement, text: str) -> list[Any]:
+    return [statement.script.path, statement.node.lineno, text]
 
 
-class Keywords(NamedTuple):
-    """How to call a function that takes some of its arguments by keyword only."""
-
-    positional: int
-    names: list[str]
+def _failure(kind: str, frames: list[Any]) -> dict[str, Any]:
+    return {"failure": {"kind": kind, "message": "", "frames": frames}}
 
 
-def _keywords(function: Any, usual_names: list[str]) -> Keywords | None:
-    try:
-        parameters = list(inspect.signature(function).parameters.values())
-    except Exception:
-        return None
-    by_keyword = [parameter for parameter in parameters if parameter.kind is parameter.KEYWORD_ONLY]
-    if not by_keyword or any(parameter.kind is parameter.VAR_POSITIONAL for parameter in parameters):
-        return None
-    positional = sum(parameter.kind <= parameter.POSITIONAL_OR_KEYWORD for parameter in parameters)
-    # A keyword with the usual name gets that argument. The others take what is left, required ones first.
-    own_names = [parameter.name for parameter in by_keyword]
-    positional = min([positional, *(i for i, name in enumerate(usual_names) if name in own_names)])
-    by_keyword.sort(key=lambda parameter: parameter.default is not parameter.empty)
-    spare = [parameter.name for parameter in by_keyword if parameter.name not in usual_names]
-    names = []
-    for name in usual_names[positional:]:
-        if name in own_names:
-            names.append(name)
-        elif spare:
-            names.append(spare.pop(0))
-    return Keywords(positional, names + spare)
-
-
-def _given_by_keyword(keywords: Keywords | None, arguments: list[Any]) -> list[str]:
-    if not keywords or len(arguments) > keywords.positional + len(keywords.names):
-        return []
-    return keywords.names[: len(arguments[keywords.positional :])]
-
-
-def _call(function: Any, arguments: list[Any], form: str, keywords: Keywords | None) -> dict[str, Any]:
-    given = [value.copy() if isinstance(value, np.ndarray) else value for value in arguments]
-    values = in_form(given, form)
-    named = {}
-    if keywords and (names := _given_by_keyword(keywords, values)):
-        named = dict(zip(names, values[keywords.positional :]))
-        values = values[: keywords.positional]
-    value = to_plain(function(*values, **named))
+def _result_of(function: Any, call: Call, keywords: Keywords) -> dict[str, Any]:
+    if not callable(function):  # the loader has put its cause in the function's place
+        return {"failure": function}
+    given = [value.copy() if isinstance(value, np.ndarray) else value for value in call.arguments]
+    values = in_form(given, call.form)
+    names = keywords.names_for(len(values))
+    positional = len(values) - len(names)
+    value = to_plain(function(*values[:positional], **dict(zip(names, values[positional:]))))
     changed = [
         index
-        for index, (before, after) in enumerate(zip(arguments, given))
+        for index, (before, after) in enumerate(zip(call.arguments, given))
         if isinstance(before, np.ndarray) and before.tobytes() != after.tobytes()
     ]
     return {"value": value, "changed": changed}
