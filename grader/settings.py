@@ -13,8 +13,11 @@ from grader.errors import GraderError
 from grader.files import decode
 from grader.installation import COURSE_SETTINGS
 
-OPEN_TABLES = {"hand_marked", "late.extensions"}
+DEFAULTS = Path(__file__).with_name("defaults.toml")
+OPEN_TABLES = {"hand_marked", "late.extensions"}  # the instructor chooses their keys
 UNSET_BY_DEFAULT = {"late.due", "parts.code", "parts.spec", "parts.pdf"}
+END_OF_DAY = time(23, 59, 59)
+Values = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -78,21 +81,34 @@ class Settings:
 
 
 def load_settings(path: Path | None = None) -> Settings:
-    values = tomllib.loads(Path(__file__).with_name("defaults.toml").read_text("utf-8"))
+    values = tomllib.loads(DEFAULTS.read_text("utf-8"))
     if COURSE_SETTINGS.exists():
         values |= json.loads(COURSE_SETTINGS.read_bytes())
-    if path is None:  # the tests validate the defaults, which spares a self-check pydantic's start-up
-        sections = {"limits": Limits, "tolerances": Tolerances, "late": Late}
-        values |= {name: kind(**values[name]) for name, kind in sections.items()}
-        values["points"] = {
-            s: {n: float(p) for n, p in table.items()} for s, table in values["points"].items()
-        }
-        return Settings(**values)
+    return _with_changes(values, path) if path else _as_shipped(values)
 
-    from pydantic import TypeAdapter, ValidationError
 
+def _as_shipped(values: Values) -> Settings:
+    """The tests validate the defaults, and `grader release` the course's settings."""
+    points = {
+        subject: {check: float(points) for check, points in table.items()}
+        for subject, table in values["points"].items()
+    }
+    return Settings(
+        limits=Limits(**values["limits"]),
+        tolerances=Tolerances(**values["tolerances"]),
+        late=Late(**values["late"]),
+        hand_marked=values["hand_marked"],
+        points=points,
+        parts=values["parts"],
+    )
+
+
+def _with_changes(values: Values, path: Path) -> Settings:
+    from pydantic import TypeAdapter, ValidationError  # late: it would add a quarter to the time of a check
+
+    text = decode(path.read_bytes()).replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
     try:
-        _overlay(values, tomllib.loads(decode(path.read_bytes())), "")
+        _overlay(values, tomllib.loads(text), "")
         return TypeAdapter(Settings).validate_python(values)
     except ValidationError as error:
         first = error.errors()[0]
@@ -102,7 +118,7 @@ def load_settings(path: Path | None = None) -> Settings:
         raise GraderError(f"{path}: {error}") from error
 
 
-def _overlay(values: dict[str, Any], changes: dict[str, Any], table: str) -> None:
+def _overlay(values: Values, changes: Values, table: str) -> None:
     for key, value in changes.items():
         name = f"{table}.{key}".lstrip(".")
         if key not in values and table not in OPEN_TABLES and name not in UNSET_BY_DEFAULT:
@@ -125,4 +141,5 @@ def _deadline(value: Any, name: str) -> datetime:
         moment = datetime.fromisoformat(text)
     except ValueError:
         raise ValueError(f"{name} must be written like 2026-11-13T23:59:00, not {text}.") from None
-    return datetime.combine(moment, time(23, 59, 59)) if len(text) <= len("2026-11-13") else moment
+    is_bare_date = len(text) <= len("2026-11-13")
+    return datetime.combine(moment, END_OF_DAY) if is_bare_date else moment

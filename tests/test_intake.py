@@ -195,6 +195,11 @@ def test_settings_change_only_what_they_name(tmp_path):
     assert settings.late.extensions == {"a": datetime(2026, 11, 15, 17)}
 
 
+def test_settings_may_be_pasted_from_a_web_page(tmp_path):
+    write_files(tmp_path, {"s.toml": "[parts]\r\ncode\xa0=\xa040\xa0\xa0# of 100\r\n"})
+    assert load_settings(tmp_path / "s.toml").parts == {"code": 40}
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [

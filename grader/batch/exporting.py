@@ -136,7 +136,7 @@ def _obstacle_to_feedback(course: Course, row: Row) -> str:
     # An older Moodle takes a team's number for a participant's.
     if not course.matcher:
         return "No feedback, since only the worksheet shows whom Moodle would give it to"
-    if not sender.user or not set(course.matcher.by_user.get(sender.user, [])) <= set(row.people):
+    if not sender.user or not set(course.matcher.directory.numbered(sender.user)) <= set(row.people):
         return "No feedback, since Moodle could give it to somebody else, or to nobody"
     return ""
 

@@ -17,12 +17,12 @@ MOODLE = re.compile(
 )
 CANVAS_FILE = r"_(?:(?P<attachment>\d+)_(?P<file>.+)|(?P<entry>text|link)\.html)"
 CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<user>[A-Za-z0-9]{5})" + CANVAS_FILE, re.DOTALL)
-# A name may end in a small number, as `group_2` does.
+# A name may end in a small number, as `group_2` does, if the two long numbers still follow it.
+CANVAS_NAMES_NUMBER = r"_\d\d?(?=(?:_LATE)?_\d{3,}_(?:\d{3,}_|text\.html$|link\.html$))"
 CANVAS = re.compile(
-    r"(?P<name>.*?(?:_\d\d?(?=(?:_LATE)?_\d{3,}_(?:\d{3,}_|text\.html$|link\.html$)))?)"
-    r"(?P<late>_(?:LATE|late))?_(?P<user>\d+)" + CANVAS_FILE,
-    re.DOTALL,
+    rf"(?P<name>.*?(?:{CANVAS_NAMES_NUMBER})?)(?P<late>_(?:LATE|late))?_(?P<user>\d+){CANVAS_FILE}", re.DOTALL
 )
+TEXT_ENTRY, LINK = "a text entry", "a link"
 
 
 class Label(NamedTuple):
@@ -34,7 +34,7 @@ class Label(NamedTuple):
     assignment: str = ""
     attachment: int = 0  # Canvas numbers files as they arrive
     is_late: bool = False
-    typed: str = ""  # "a text entry" or "a link", for what was typed into the LMS
+    typed: str = ""  # TEXT_ENTRY or LINK, for what was typed into the LMS
     feedback_path: str = ""
 
 
@@ -50,23 +50,31 @@ def read_label(kind: Kind, name: str, is_folder: bool) -> Label | None:
 
 
 def _brightspace(name: str) -> Label | None:
-    match = BRIGHTSPACE.fullmatch(name)
-    # Names and file names can hold the separator too, so the date is found by what it looks like.
-    parts = match["rest"].split(" - ") if match else []
-    dated = [index for index in range(1, len(parts)) if YEAR.search(parts[index])]
-    if not match or not dated:
+    if not (match := BRIGHTSPACE.fullmatch(name)):
         return None
-    at = next((index for index in dated if parse_time(parts[index])), dated[0])
-    time = parse_time(parts[at])
+    parts = match["rest"].split(" - ")
+    if not (at := _place_of_date(parts)):
+        return None
+    sender, date, file = " - ".join(parts[:at]), parts[at], " - ".join(parts[at + 1 :])
+    time = parse_time(date)
+    # Even a date that cannot be read shows which files were sent together.
+    order = (time - datetime.min).total_seconds() if time else -1 - zlib.crc32(date.encode())
     return Label(
-        " - ".join(parts[:at]),
+        sender,
         match["user"],
-        file=" - ".join(parts[at + 1 :]),
-        order=(time - datetime.min).total_seconds() if time else -1 - zlib.crc32(parts[at].encode()),
+        file=file,
+        order=order,
         time=time,
         assignment=match["assignment"],
-        feedback_path=name[: match.start("rest")] + " - ".join(parts[: at + 1]) + "/feedback.html",
+        feedback_path=f"{match['user']}-{match['assignment']} - {sender} - {date}/feedback.html",
     )
+
+
+def _place_of_date(parts: list[str]) -> int | None:
+    """Names and file names can hold the separator too, so the date is found by what it looks like."""
+    with_year = [place for place in range(1, len(parts)) if YEAR.search(parts[place])]
+    readable = [place for place in with_year if parse_time(parts[place])]
+    return min(readable or with_year, default=None)
 
 
 def _moodle(name: str, is_folder: bool) -> Label | None:
@@ -77,7 +85,7 @@ def _moodle(name: str, is_folder: bool) -> Label | None:
         match["name"],
         match["user"] or "",
         file=match["file"],
-        typed="" if match["plugin"] == "file" else "a text entry",
+        typed="" if match["plugin"] == "file" else TEXT_ENTRY,
         feedback_path=f"{name}/feedback.html" if is_folder else flat_path,
     )
 
@@ -94,9 +102,7 @@ def _canvas(name: str) -> Label | None:
         return None
     label = Label(sender, user, is_late=bool(match["late"]))
     if match["entry"]:
-        return label._replace(
-            file="text.html", typed="a link" if match["entry"] == "link" else "a text entry"
-        )
+        return label._replace(file="text.html", typed=LINK if match["entry"] == "link" else TEXT_ENTRY)
     return label._replace(
         file=match["file"],
         attachment=int(match["attachment"]),

@@ -10,7 +10,7 @@ DROPPED = re.compile(r"""&?amp;|['’`&<>"|:/\\*?]""")
 def words(name: str) -> tuple[str, ...]:
     """Without case, accents or punctuation."""
     decomposed = unicodedata.normalize("NFKD", name.casefold())
-    letters = "".join(c for c in decomposed if not unicodedata.combining(c))
+    letters = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
     return tuple(re.findall(r"[^\W_]+", DROPPED.sub("", letters)))
 
 

@@ -1,20 +1,20 @@
 """The LMS's own grade export, read as the list of who is in the class."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from ftfy import fix_encoding
 
 from grader.errors import GraderError
+from grader.lms.grade_items import brightspace_item, canvas_item, moodle_item
 from grader.lms.labels import Kind
 from grader.lms.times import parse_time
-from grader.tables import Table, fold, half_width, parse_number, read_table
+from grader.tables import Row, Table, fold, half_width, read_table
 
-PARTICIPANT = re.compile(r"[^\W\d][^\d#]*?(\d+)")  # "Participant 1234567", in any language
+PARTICIPANT = re.compile(r"[^\W\d][^\d#]*?(?P<user>\d+)")  # Moodle's "Participant 1234567", in any language
 IDENTIFIER_COLUMNS = [
     "Username",
     "OrgDefinedId",
@@ -25,7 +25,13 @@ IDENTIFIER_COLUMNS = [
     "ID number",
     "GitHub username",
 ]
-THIS_LAB = re.compile(r"lab\W*0?6(?![\d.])(?!.*(pre|quiz|post|bonus))", re.IGNORECASE)
+# Folded: those of the gradebook, of the gradebook with names split, and of a group set.
+CANVAS_HEADINGS = [
+    {"student", "id"},
+    {"lastname", "firstname", "id", "section"},
+    {"canvasuserid", "groupname"},
+]
+NOT_A_GROUP = re.compile(r"name|^student$|email|id$|grade|indicator|section|score|\(\d+\)$", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -33,16 +39,16 @@ class Person:
     name: str
     user: str  # the number that the download has for them, where the roster has it too
     identifiers: list[str]  # usernames and student numbers
-    groups: dict[str, str]  # by the heading of each column that may be a category of groups
     cells: list[str]
     submitted: datetime | None = None
+    groups: dict[str, str] = field(default_factory=dict)  # by the heading of each category of groups
 
     def __str__(self) -> str:
         return f"{self.name} ({self.identifier})".strip()
 
     @property
     def identifier(self) -> str:
-        return next(iter(self.identifiers), self.user)
+        return self.identifiers[0] if self.identifiers else self.user
 
 
 class Roster(NamedTuple):
@@ -54,152 +60,123 @@ class Roster(NamedTuple):
     max_points: float | None
 
 
-def read_roster(path: Path, item: str | None) -> Roster:
+def read_roster(path: Path, wanted_item: str | None) -> Roster:
     table = read_table(path, _is_header, "the columns of a Brightspace, Canvas or Moodle grade export")
-    is_canvas = _is_canvas([fold(heading) for heading in table.header])
-    has_username = table.column("OrgDefinedId", "Username") is not None
-    is_brightspace = has_username and table.column("Identifier") is None
-    kind: Kind = "Canvas" if is_canvas else "Brightspace" if is_brightspace else "Moodle"
-    people = [
-        person for line, row in table.rows if (person := _person(kind, table, row, f"{path}, line {line}"))
-    ]
-    people = list({tuple(person.cells): person for person in people}.values())
-    if not people:
-        raise GraderError(f"{path} lists no students.")
-    if kind == "Moodle":
-        roster = Roster(kind, table, people, *_moodle_item(path, table, people))
-        headings = _moodle_group_headings(roster)
-        for person in people:
-            person.groups = {h: person.groups[h] for h in headings if h in person.groups}
-        return roster
-    return Roster(kind, table, people, *_grade_item(path, kind, table, item))
+    kind = _kind_of(table)
+    people = _people(path, kind, table)
+    if kind == "Brightspace":
+        item = brightspace_item(path, table, wanted_item)
+    elif kind == "Canvas":
+        item = canvas_item(path, table, wanted_item)
+    else:
+        item = moodle_item(path, table, [person.cells for person in people])
+    columns = _group_columns(kind, table, item.heading)
+    for person in people:
+        person.groups = {
+            table.header[column]: person.cells[column] for column in columns if person.cells[column]
+        }
+    return Roster(kind, table, people, item.heading, item.is_new, item.max_points)
 
 
-def _moodle_group_headings(roster: Roster) -> list[str]:
-    """In any language, the team's column lies before the grade. Students write in some of the later ones."""
-    header = roster.table.header
-    if roster.table.column("Identifier") is not None:
-        return [heading for heading in header if fold(heading) == "group"]
-    return header[2 : header.index(roster.item)]
+def _is_header(headings: list[str], below: list[str]) -> bool:
+    if {"orgdefinedid", "username", "identifier"} & set(headings) or _is_canvas(headings):
+        return True
+    # That of a Moodle worksheet in another language is known by the row below it.
+    return len(below) > 3 and all(headings[:4]) and bool(PARTICIPANT.fullmatch(below[0]))
 
 
 def _is_canvas(headings: list[str]) -> bool:
-    """Its gradebook, with names whole or split, or the export of a group set."""
-    forms = [{"student", "id"}, {"lastname", "firstname", "id", "section"}, {"canvasuserid", "groupname"}]
-    return any(form <= set(headings) for form in forms)
+    return any(form <= set(headings) for form in CANVAS_HEADINGS)
 
 
-def _is_header(row: list[str], below: list[str]) -> bool:
-    if {"orgdefinedid", "username", "identifier"} & set(row) or _is_canvas(row):
-        return True
-    return len(below) > 3 and all(row[:4]) and bool(PARTICIPANT.fullmatch(below[0]))
+def _kind_of(table: Table) -> Kind:
+    if _is_canvas([fold(heading) for heading in table.header]):
+        return "Canvas"
+    if table.has_column("OrgDefinedId", "Username") and not table.has_column("Identifier"):
+        return "Brightspace"
+    return "Moodle"
 
 
-def _person(kind: Kind, table: Table, row: list[str], place: str) -> Person | None:
-    def cell(*names: str) -> str:
-        column = table.column(*names)
-        return "" if column is None else row[column]
+def _people(path: Path, kind: Kind, table: Table) -> list[Person]:
+    by_cells: dict[tuple[str, ...], Person] = {}  # a row that is there twice is one person
+    for row in table.rows:
+        if kind == "Brightspace":
+            person = _brightspace_person(table, row.cells)
+        elif kind == "Canvas":
+            person = _canvas_person(path, table, row)
+        else:
+            person = _moodle_person(table, row.cells)
+        if person:
+            person.name = fix_encoding(person.name)  # Excel may have read UTF-8 as Windows text
+            by_cells[tuple(row.cells)] = person
+    if not by_cells:
+        raise GraderError(f"{path} lists no students.")
+    return list(by_cells.values())
 
-    identifiers = [cell(name).lstrip("#") for name in IDENTIFIER_COLUMNS]
-    identifiers += [cell("Email", "Email address").partition("@")[0]]
-    name, user, submitted = f"{cell('First Name')} {cell('Last Name')}".strip(), "", None
-    if kind == "Canvas":
-        name, user = _canvas_name(table, row), cell("ID", "canvas_user_id").removesuffix(".0")
-        if not user:  # Points Possible, and the posting policy
-            return None
-        if not user.isdecimal():
-            raise GraderError(
-                f"{place}: the ID {user} is not a whole number. Export the gradebook again, "
-                "and keep it out of Excel."
-            )
-    elif kind == "Moodle":
-        participant = PARTICIPANT.fullmatch(cell("Identifier") or row[0])
-        if not participant:
-            return None
-        # An anonymous worksheet has no names.
-        name, user = cell("Full name") if cell("Identifier") else row[1], participant[1]
-        # Of the two times, whose headings have brackets in every language, the submission's is the first.
-        times = [
-            value for heading, value in zip(table.header, row, strict=False) if "(" in half_width(heading)
-        ]
-        submitted = parse_time(cell("Last modified (submission)") or (times[0] if len(times) > 1 else ""))
-    elif not cell("Username").strip("#") and not cell("OrgDefinedId").strip("#"):
+
+def _brightspace_person(table: Table, cells: list[str]) -> Person | None:
+    name = f"{table.cell(cells, 'First Name')} {table.cell(cells, 'Last Name')}".strip()
+    has_key = any(table.cell(cells, key).strip("#") for key in ("Username", "OrgDefinedId"))
+    lacks_name = table.has_column("Last Name") and not name
+    is_totals = lacks_name and not any(cell.startswith("#") for cell in cells)
+    if not has_key or is_totals:
         return None
-    elif not name and table.column("Last Name") is not None and not any(c.startswith("#") for c in row):
-        return None  # a row of totals, or the like
-    groups = {h: value for h, value in zip(table.header, row, strict=False) if value and _may_be_group(h)}
-    return Person(
-        fix_encoding(name), user, list(dict.fromkeys(filter(None, identifiers))), groups, row, submitted
-    )
+    return Person(name, "", _identifiers(table, cells), cells)
 
 
-def _canvas_name(table: Table, row: list[str]) -> str:
-    whole = table.column("Student", "name")
-    parts = [whole] if whole is not None else [table.column("LastName"), table.column("FirstName")]
-    return ", ".join(row[column] for column in parts if column is not None and row[column])
-
-
-def _may_be_group(heading: str) -> bool:
-    """Brightspace heads a column of groups with whatever the instructor called the category."""
-    is_something_else = re.search(
-        r"(?i)name|^student$|email|id$|grade|indicator|section|score|\(\d+\)$", heading
-    )
-    return fold(heading) in ("groupname", "teamname") or not is_something_else
-
-
-def _grade_item(path: Path, kind: Kind, table: Table, wanted: str | None) -> tuple[str, bool, float | None]:
-    ending = r"\s+Points Grade\b.*" if kind == "Brightspace" else r"\s+\(\d+\)$"
-    headings = list(map(half_width, table.header)) if kind == "Canvas" else table.header
-    items = {
-        index: re.sub(ending, "", heading, flags=re.IGNORECASE)
-        for index, heading in enumerate(headings)
-        if re.search(ending, heading, re.IGNORECASE)
-    }
-    if wanted:
-        found = [
-            index
-            for index, name in items.items()
-            if wanted.casefold() in (name.casefold(), table.header[index].casefold())
-        ]
-    else:
-        found = [index for index, name in items.items() if THIS_LAB.match(name)]
-    if not items:
-        name = wanted or "Lab 6"
-        return f"{name} Points Grade" if kind == "Brightspace" else name, True, None
-    if len(found) != 1:
-        names = ", ".join(items[index] for index in found or items)
-        raise GraderError(f"{path}: say which grade item is this lab's with --item. It has: {names}.")
-    heading = headings[found[0]]
-    if kind == "Brightspace":
-        maximum = re.search(r"Max ?Points: ?([\d.,]+)", heading, re.IGNORECASE)
-        return f"{items[found[0]]} Points Grade", False, _maximum(path, maximum[1] if maximum else "")
-    # Points Possible is the last row above the students, in whichever language.
-    user = table.column("ID") or 0
-    above = [row for _, row in takewhile(lambda numbered: not numbered[1][user], table.rows)]
-    named = [row for _, row in table.rows if "pointspossible" in map(fold, row)]
-    possible = named or [row for row in above if parse_number(row[found[0]])]
-    return heading, False, _maximum(path, possible[-1][found[0]] if possible else "")
-
-
-def _maximum(path: Path, written: str) -> float | None:
-    points = parse_number(written)
-    if written and points is None:
-        raise GraderError(f"{path} gives the lab's maximum as {written!r}. Write it as a plain number.")
-    return points
-
-
-def _moodle_item(path: Path, table: Table, people: list[Person]) -> tuple[str, bool, float | None]:
-    """In any language, the grade stands just before the maximum, which is one number in every row."""
-    maximum = table.column("Maximum Grade")
-    if maximum is None:
-        columns = [
-            {parse_number(person.cells[index]) for person in people} for index in range(len(table.header))
-        ]
-        maximum = max(
-            (index for index, values in enumerate(columns) if len(values) == 1 and all(values)), default=None
+def _canvas_person(path: Path, table: Table, row: Row) -> Person | None:
+    line, cells = row
+    user = table.cell(cells, "ID", "canvas_user_id").removesuffix(".0")
+    if not user:  # Points Possible, and the posting policy
+        return None
+    if not user.isdecimal():
+        raise GraderError(
+            f"{path}, line {line}: the ID {user} is not a whole number. "
+            "Export the gradebook again, and keep it out of Excel."
         )
-    grade = table.column("Grade") or (maximum - 1 if maximum else None)
-    if not grade:
-        raise GraderError(f"{path} has no Grade column. Use Moodle's offline grading worksheet.")
-    written = (person.cells[maximum] for person in people if maximum)
-    return table.header[grade], False, _maximum(path, next(filter(None, written), ""))
+    if table.has_column("Student", "name"):
+        name = table.cell(cells, "Student", "name")
+    else:
+        name = ", ".join(filter(None, [table.cell(cells, "LastName"), table.cell(cells, "FirstName")]))
+    return Person(name, user, _identifiers(table, cells), cells)
+
+
+def _moodle_person(table: Table, cells: list[str]) -> Person | None:
+    """In another language, the columns are known by their places."""
+    if identifier := table.cell(cells, "Identifier"):
+        name = table.cell(cells, "Full name")  # an anonymous worksheet has none
+    else:
+        identifier, name = cells[:2]
+    if not (participant := PARTICIPANT.fullmatch(identifier)):
+        return None
+    submitted = table.cell(cells, "Last modified (submission)")
+    times = moodle_time_columns(table)
+    if not submitted and len(times) > 1:
+        submitted = cells[times[0]]
+    return Person(name, participant["user"], _identifiers(table, cells), cells, parse_time(submitted))
+
+
+def moodle_time_columns(table: Table) -> list[int]:
+    """The submission's, and then the grade's. Their headings have brackets in every language."""
+    return [column for column, heading in enumerate(table.header) if "(" in half_width(heading)]
+
+
+def _identifiers(table: Table, cells: list[str]) -> list[str]:
+    found = [table.cell(cells, name).lstrip("#") for name in IDENTIFIER_COLUMNS]
+    found.append(table.cell(cells, "Email", "Email address").partition("@")[0])
+    return [identifier for identifier in dict.fromkeys(found) if identifier]
+
+
+def _group_columns(kind: Kind, table: Table, grade_heading: str) -> list[int]:
+    """Brightspace heads a column of groups with whatever the instructor called the category."""
+    columns = [
+        column
+        for column, heading in enumerate(table.header)
+        if fold(heading) in ("groupname", "teamname") or not NOT_A_GROUP.search(heading)
+    ]
+    if kind != "Moodle":
+        return columns
+    if table.has_column("Identifier"):
+        return [column for column in columns if fold(table.header[column]) == "group"]
+    # In any language, the team lies between the name and the grade. Students write in some later columns.
+    return [column for column in columns if 2 <= column < table.header.index(grade_heading)]

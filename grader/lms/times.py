@@ -7,64 +7,61 @@ from functools import cache
 from itertools import product
 from typing import Literal
 
-LOCALES = [
-    "en",
-    "fr",
-    "es",
-    "pt",
-    "de",
-    "nl",
-    "sv",
-    "da",
-    "nb",
-    "it",
-    "tr",
-    "cy",
-    "pl",
-    "ru",
-    "fi",
-    "cs",
-    "uk",
-]
+from babel.dates import get_month_names
+
+LOCALES = "en fr es pt de nl sv da nb it tr cy pl ru fi cs uk"
 WIDTHS: list[Literal["wide", "abbreviated"]] = ["wide", "abbreviated"]
+# Some languages inflect the month within a date, and Moodle writes it either way.
 CONTEXTS: list[Literal["format", "stand-alone"]] = ["format", "stand-alone"]
 # The last two digits are the minutes: `112 PM` is 1:12 PM.
-TIME = re.compile(r"(?<![\d.-])(\d{1,2}?)(?:[:_.]| ?h ?)?(\d\d)\s*(?:([ap])\.? ?m\.?)?$", re.IGNORECASE)
+CLOCK = re.compile(
+    r"(?<![\d.-])(?P<hour>\d{1,2}?)(?:[:_.]| ?h ?)?(?P<minute>\d\d)\s*(?:(?P<half>[ap])\.? ?m\.?)?$",
+    re.IGNORECASE,
+)
 YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 
 
 def parse_time(text: str) -> datetime | None:
     """None where the text is not a time, or could be two."""
     text = unicodedata.normalize("NFKC", text).strip()
-    clock = TIME.search(text)
-    year = YEAR.search(text[: clock.start()]) if clock else None
-    if not clock or not year:
+    if not (clock := CLOCK.search(text)):
         return None
-    rest = text[: year.start()] + " " + text[year.end() : clock.start()]
-    numbers = [int(number) for number in re.findall(r"\d+", rest)]
-    # The month follows the weekday, and `mar.` can be either.
-    months = [month for word in re.findall(r"[^\W\d]{3,}", rest)[-1:] if (month := _month(word.lower()))]
-    if months and len(numbers) == 1:
-        month, day = months[0], numbers[0]
-    elif len(numbers) == 2 and year.start() == 0:
-        month, day = numbers
-    elif len(numbers) == 2 and (max(numbers) > 12 or numbers[0] == numbers[1]):
-        month, day = sorted(numbers)
-    else:
+    date = text[: clock.start()]
+    if not (year := YEAR.search(date)):
         return None
-    hour = int(clock[1]) % 12 + 12 * (clock[3].lower() == "p") if clock[3] else int(clock[1])
+    rest = f"{date[: year.start()]} {date[year.end() :]}"
+    if not (month_and_day := _month_and_day(rest, is_year_first=year.start() == 0)):
+        return None
     try:
-        return datetime(int(year[0]), month, day, hour, int(clock[2]))
+        return datetime(int(year[0]), *month_and_day, _hour(clock), int(clock["minute"]))
     except ValueError:
         return None
 
 
-@cache
-def _month(word: str) -> int | None:
-    from babel.dates import get_month_names
+def _hour(clock: re.Match[str]) -> int:
+    hour = int(clock["hour"])
+    if not clock["half"]:
+        return hour
+    return hour % 12 + (12 if clock["half"].lower() == "p" else 0)
 
-    # Some languages inflect the month within a date, and Moodle writes it either way.
-    for locale, width, context in product(LOCALES, WIDTHS, CONTEXTS):
+
+def _month_and_day(text: str, is_year_first: bool) -> tuple[int, int] | None:
+    numbers = [int(number) for number in re.findall(r"\d+", text)]
+    words = re.findall(r"[^\W\d]{3,}", text)
+    if len(numbers) == 1 and words:
+        month = _month_named(words[-1].lower())  # it follows the weekday, and `mar.` can be either
+        return (month, numbers[0]) if month else None
+    if len(numbers) != 2:
+        return None
+    first, second = numbers
+    if is_year_first or first == second or second > 12:
+        return first, second
+    return (second, first) if first > 12 else None
+
+
+@cache
+def _month_named(word: str) -> int | None:
+    for locale, width, context in product(LOCALES.split(), WIDTHS, CONTEXTS):
         for number, name in get_month_names(width, context, locale).items():
             if name.lower().rstrip(".") == word:
                 return int(number)

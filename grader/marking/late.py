@@ -5,9 +5,10 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from grader.errors import GraderError
+from grader.lms.directory import identifier_key
 from grader.lms.hand_ins import Sender
 from grader.lms.labels import Kind
-from grader.lms.matching import Matcher, identifier_key
+from grader.lms.matching import Matcher
 from grader.lms.roster import Person
 from grader.result import Adjustment, CheckResult, Result
 from grader.settings import Late
@@ -50,7 +51,7 @@ class LatePolicy:
             raise GraderError("The settings have a late penalty, but a plain folder has no upload times.")
         known = {key for sender in senders for key in self._names(sender, [])}
         for who in late.extensions:
-            if identifier_key(who) not in known and not (matcher and matcher.identified(who)):
+            if identifier_key(who) not in known and not (matcher and matcher.directory.identified(who)):
                 raise GraderError(
                     f"The extension for {who!r} matches no submission, and nobody on the roster."
                 )
@@ -77,7 +78,7 @@ class LatePolicy:
     def _names(self, sender: Sender, people: list[Person]) -> set[str]:
         names = [sender.id, *(name for person in people for name in [person.user, *person.identifiers])]
         # The download's number may be a group's, and somebody else's on the roster.
-        if not (self.matcher and self.matcher.identified(sender.user)):
+        if not (self.matcher and self.matcher.directory.identified(sender.user)):
             names.append(sender.user)
         return set(map(identifier_key, names)) - {""}
 
