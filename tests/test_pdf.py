@@ -16,11 +16,11 @@ from grader.grade import grade
 from grader.intake.collect import read_path
 from grader.lab.experiments import Run
 from grader.lab.report.answers import find_answers
+from grader.lab.report.finding import Opinion
 from grader.lab.report.labels import opened_by
 from grader.lab.report.locate import locate
 from grader.lab.report.numbers import numbers_in
-from grader.lab.report.outcome import Opinion
-from grader.lab.report.statements import check_still_falling
+from grader.lab.report.still_falling import check_still_falling
 from grader.result import Region
 from grader.sandbox.pdf import read_pages
 from grader.settings import load_settings

@@ -44,6 +44,11 @@ class Experiments:
     penalties: dict[int, float] = field(default_factory=dict)  # what the MDL adds to the cost, by order
 
     @property
+    def search_costs(self) -> list[float]:
+        """The cost of each order's fit."""
+        return [self.mdl[order] - penalty for order, penalty in self.penalties.items()]
+
+    @property
     def best_order(self) -> int:
         return min(self.mdl, key=lambda order: self.mdl[order])
 

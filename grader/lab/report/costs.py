@@ -4,108 +4,108 @@ import re
 
 from grader.documents.blocks import Block
 from grader.lab.experiments import Experiments, Run
-from grader.lab.report.deliverables import plain
+from grader.lab.report.finding import Finding, Opinion, code_gives, mismatch
 from grader.lab.report.numbers import Printed, is_tabular, numbers_in, unexplained, unmatched
-from grader.lab.report.outcome import Opinion, Outcome
 from grader.lab.report.patterns import ANY_SEED
+from grader.lab.report.text import FIGURE_LINE_END, figures_among
 from grader.result import Measurement
 
-SLACK = 1e-3
+COST_SLACK = 1e-3
 NAMED_START = rf"\b(?:s|seed) ?=? ?({ANY_SEED})\b"
+MAX_ROW_LABEL = 50  # characters
 
 
 def costs_in(blocks: list[Block], like: list[float]) -> list[Printed]:
-    """Numbers of about this size, as costs or as log likelihoods. A plot's ticks are left out."""
+    """Numbers of about this size, as costs or as log likelihoods."""
     low, high = 0.7 * min(map(abs, like)), 1.4 * max(map(abs, like))
-    return [
-        number.unsigned()
-        for number in numbers_in(blocks)
-        if low <= abs(number.value) <= high and (number.block.kind != "figure" or _is_in_a_title(number))
-    ]
+    of_that_size = [number for number in numbers_in(blocks) if low <= abs(number.value) <= high]
+    return [number.unsigned() for number in of_that_size if not _is_a_tick(number)]
+
+
+def _is_a_tick(number: Printed) -> bool:
+    """A plot's title or legend has words beside its numbers."""
+    line = (number.before + number.text).rpartition(FIGURE_LINE_END)[2]
+    return number.block.kind == "figure" and not re.search(r"[a-z]", line)
 
 
 def count_printed(blocks: list[Block], runs: list[Run]) -> int:
-    costs = [run.final_cost for run in runs]
-    return len(costs) - len(unmatched(costs, costs_in(blocks, costs), SLACK))
+    finals = [run.final_cost for run in runs]
+    return len(finals) - len(unmatched(finals, costs_in(blocks, finals), COST_SLACK))
 
 
-def _is_in_a_title(number: Printed) -> bool:
-    line = plain(number.block.text)[: number.end].rpartition(" | ")[2]
-    return bool(re.search(r"[a-z]", line))
-
-
-def check_costs(blocks: list[Block], runs: list[Run], results: Experiments, wants_table: bool) -> Outcome:
+def check_costs(blocks: list[Block], runs: list[Run], results: Experiments, wants_table: bool) -> Finding:
     finals = [run.final_cost for run in runs]
     printed = costs_in(blocks, finals)
-    in_table = [number for number in printed if is_tabular(number.block) or number.block.kind == "figure"]
-    # A sentence or a legend that has the right value must not hide a wrong one in the table.
-    listed = [number for number in in_table if number.block.kind != "figure"] if wants_table else printed
-    listed = listed if len(listed) >= len(finals) else printed
-    absent = [runs[n] for n in unmatched(finals, listed, SLACK)]
-    strays = unexplained(listed, finals if absent else other_costs(results), SLACK)
-    strays = [number for number in strays if absent or number in in_table]
-    swapped = _under_another_start(listed, runs)
+    in_table = [number for number in printed if is_tabular(number.block)]
+    if wants_table and len(in_table) >= len(finals):
+        printed = in_table  # a sentence or a legend that has the right value must not hide a wrong entry
 
-    if not absent and not strays and not swapped:
-        return Outcome(Opinion.PROVEN, f"All {len(runs)} final costs are those that your code gives.")
-    if absent and not strays:
-        return _not_in_text(blocks, runs, absent)
-    if absent:
-        rows = [_row(run, strays) for run in absent]
-        message = f"For {rows[0].label} the report has {rows[0].got}, and your code gives {rows[0].expected}."
-        if len(absent) > 1:
-            message += f" {len(absent)} of the {len(runs)} final costs differ."
-        return Outcome(Opinion.DIFFERS, message, 1 - len(absent) / len(runs), rows)
-    if swapped:
-        message = (
-            f"For {swapped[0].label} the report has {swapped[0].got}, and your code gives "
-            f"{swapped[0].expected}."
-        )
-        return Outcome(Opinion.DIFFERS, message, 1 - len(swapped) / len(runs), swapped)
-    message = f"Every final cost is there, but so is {strays[0].text}, which your code does not give."
-    return Outcome(Opinion.NONE, message, measurements=_all_rows(runs))
+    if absent := [runs[n] for n in unmatched(finals, printed, COST_SLACK)]:
+        strays = unexplained(printed, finals, COST_SLACK)
+        return _differing(runs, absent, strays) if strays else _not_in_text(blocks, runs, absent)
+    if swapped := _under_another_start(in_table, runs):
+        return Finding(Opinion.DIFFERS, _in_words(swapped[0]), 1 - len(swapped) / len(runs), swapped)
+    for stray in unexplained(printed, _quotable_values(results), COST_SLACK):
+        if stray in in_table or stray.block.kind == "figure":
+            message = f"Every final cost is there, but so is {stray.text}, which your code does not give."
+            return Finding(Opinion.NONE, message, rows=_all_rows(runs))
+    return Finding(Opinion.PROVEN, f"All {len(runs)} final costs are those that your code gives.")
 
 
-def other_costs(results: Experiments) -> list[float]:
-    """Every cost and MDL value that the experiments pass through, which a report may quote."""
-    values = [cost for run in results.runs for cost in run.costs] + [value for _, value in results.trace]
-    return (
-        values
-        + list(results.mdl.values())
-        + [results.mdl[M] - extra for M, extra in results.penalties.items()]
-    )
+def _quotable_values(results: Experiments) -> list[float]:
+    """Every cost and MDL value that the experiments pass through."""
+    costs = [cost for run in results.runs for cost in run.costs]
+    return [*costs, *(value for _, value in results.trace), *results.mdl.values(), *results.search_costs]
 
 
-def _under_another_start(printed: list[Printed], runs: list[Run]) -> list[Measurement]:
-    """Final costs that stand directly after the wrong seed."""
+def _differing(runs: list[Run], absent: list[Run], strays: list[Printed]) -> Finding:
+    rows = [_row(run, _nearest(strays, run.final_cost)) for run in absent]
+    message = _in_words(rows[0])
+    if len(absent) > 1:
+        message += f" {len(absent)} of the {len(runs)} final costs differ."
+    return Finding(Opinion.DIFFERS, message, 1 - len(absent) / len(runs), rows)
+
+
+def _nearest(printed: list[Printed], cost: float) -> Printed:
+    return min(printed, key=lambda number: abs(abs(number.value) - abs(cost)))
+
+
+def _not_in_text(blocks: list[Block], runs: list[Run], absent: list[Run]) -> Finding:
+    if figures_among(blocks) and len(absent) > 1:
+        message = "The costs are not all in the text, so a person looks for them in the figures."
+        return Finding(Opinion.NONE, message, rows=_all_rows(runs))
+    first = absent[0]
+    message = f"The final cost of {first.label} was not found. Your code gives {first.final_cost:.3f}."
+    return Finding(Opinion.MISSING, message, 1 - len(absent) / len(runs), _all_rows(runs))
+
+
+def _under_another_start(in_table: list[Printed], runs: list[Run]) -> list[Measurement]:
+    """Final costs that stand in the row of the wrong seed. A swap takes at least two."""
     by_label = {run.label: run for run in runs}
     rows = {}
-    for number in printed:
-        before = plain(number.block.text)[: number.end - len(number.text)]
-        named = re.search(rf"{NAMED_START}\D{{1,30}}$", before)
-        is_alone = len(re.findall(NAMED_START, before)) == 1 and len(before) < 50
-        run = by_label.get(f"s = {named[1]}") if named and is_alone else None
-        if not run or not is_tabular(number.block) or any(number.fits(cost, SLACK) for cost in run.costs):
+    for number in in_table:
+        run = by_label.get(_start_before(number))
+        if not run or any(number.fits(cost, COST_SLACK) for cost in run.costs):
             continue
-        if any(number.fits(other.final_cost, SLACK) for other in runs):
-            rows[run.label] = Measurement(run.label, number.text, f"{run.final_cost:.3f}", "", False)
+        if any(number.fits(other.final_cost, COST_SLACK) for other in runs):
+            rows[run.label] = _row(run, number)
     return list(rows.values()) if len(rows) > 1 else []
 
 
-def _row(run: Run, strays: list[Printed]) -> Measurement:
-    nearest = min(strays, key=lambda number: abs(abs(number.value) - abs(run.final_cost)))
-    return Measurement(run.label, nearest.text, f"{run.final_cost:.3f}", "", False)
+def _start_before(number: Printed) -> str:
+    """The label of the one start that is named just before it, if there is one."""
+    named = re.search(rf"{NAMED_START}\D{{1,30}}$", number.before)
+    is_alone = len(re.findall(NAMED_START, number.before)) == 1 and len(number.before) < MAX_ROW_LABEL
+    return f"s = {named[1]}" if named and is_alone else ""
+
+
+def _row(run: Run, printed: Printed) -> Measurement:
+    return mismatch(run.label, printed.text, f"{run.final_cost:.3f}")
+
+
+def _in_words(row: Measurement) -> str:
+    return f"For {row.label} the report has {row.got}, and your code gives {row.expected}."
 
 
 def _all_rows(runs: list[Run]) -> list[Measurement]:
-    return [Measurement(run.label, "", f"{run.final_cost:.3f}", "", True) for run in runs]
-
-
-def _not_in_text(blocks: list[Block], runs: list[Run], absent: list[Run]) -> Outcome:
-    if any(block.kind == "figure" for block in blocks) and len(absent) > 1:
-        message = "The costs are not all in the text, so a person looks for them in the figures."
-        return Outcome(Opinion.NONE, message, measurements=_all_rows(runs))
-    message = (
-        f"The final cost of {absent[0].label} was not found. Your code gives {absent[0].final_cost:.3f}."
-    )
-    return Outcome(Opinion.MISSING, message, 1 - len(absent) / len(runs), _all_rows(runs))
+    return [code_gives(run.label, f"{run.final_cost:.3f}") for run in runs]

@@ -4,71 +4,81 @@ import re
 from typing import NamedTuple
 
 from grader.documents.blocks import Block
-from grader.lab.report.deliverables import plain
 from grader.lab.report.numbers import is_tabular
+from grader.lab.report.text import MAX_CHARACTERS, plain
 
 KIND = r"(?i:(fig(?:ure|\.)?|picture|plot|image|tab(?:le|\.)?)s?\.?)\s?"
 NUMBER = r"\d+(?:\.\d+)?|[IVX]+\b|\b[A-H]\b"
-CAPTION = re.compile(rf"{KIND}({NUMBER})[a-f]?(?: ?[.:|(—-]| ?$| (?=[A-Z]))")
-SENTENCE = re.compile(r"\S+ ?\S+ (?:\(\w+\) )?[a-z]+s\b")  # "Figure 2 shows"
-REFERENCE = re.compile(rf"\b{KIND}((?:(?:{NUMBER})[a-f]?(?:, | and |[-–]| to )?)+)")
-MAX_SUBCAPTION = 130
+CAPTION = rf"{KIND}({NUMBER})[a-f]?(?: ?[.:|(—-]| ?$| (?=[A-Z]))"
+SENTENCE = r"\S+ ?\S+ (?:\(\w+\) )?[a-z]+s\b"  # "Figure 2 shows"
+REFERENCE = rf"\b{KIND}((?:(?:{NUMBER})[a-f]?(?:, | and |[-–]| to )?)+)"
+RANGE = r"\b(\d\d?)(?:[-–]| to )(\d\d?)\b"
+PANEL_CAPTION = r"\(?[a-f]\)|(?:s|seed|run|start) ?=? ?\d"
+MAX_PANEL_CAPTION = 130  # characters
+MAX_SCRAP = 40  # characters
+MAX_PASSED_OVER = 4  # blocks in a row
+UP, DOWN = -1, 1
+
+
+class FloatName(NamedTuple):
+    is_figure: bool  # or else a table
+    number: str
 
 
 class Float(NamedTuple):
-    name: tuple[str, str]  # ("fig", "3")
-    blocks: list[Block]
+    name: FloatName
     caption: Block
-
-    @property
-    def is_figure(self) -> bool:
-        return self.name[0] == "fig"
+    blocks: list[Block]  # with the caption
 
 
 def floats_in(blocks: list[Block]) -> list[Float]:
-    captions = {n: match for n, block in enumerate(blocks) if (match := _caption(block))}
+    captions = {position: name for position, block in enumerate(blocks) if (name := _captioned(block))}
     taken = set(captions)
     found = []
-    for position, match in captions.items():
-        name = (_kind(match[1]), match[2])
-        above, below = (_body(blocks, position, step, taken, name[0] == "fig") for step in (-1, 1))
+    for position, name in captions.items():
+        caption = blocks[position]
+        above = _body(blocks, position, UP, taken, name.is_figure)
+        below = _body(blocks, position, DOWN, taken, name.is_figure)
         body = above or below
-        if above and below and name[0] == "tab":
-            body = min(above, below, key=lambda side: _gap(blocks[position], blocks[side[0]]))
+        # A table's caption may be on either side of it.
+        if above and below and not name.is_figure:
+            body = above if _gap(caption, blocks[above[0]]) <= _gap(caption, blocks[below[0]]) else below
         taken.update(body)
-        found.append(Float(name, [blocks[n] for n in sorted([position, *body])], blocks[position]))
+        found.append(Float(name, caption, [blocks[n] for n in sorted([position, *body])]))
     return found
 
 
-def referred_to(block: Block) -> set[tuple[str, str]]:
+def referred_to(block: Block) -> set[FloatName]:
     names = set()
-    for word, listed in REFERENCE.findall(block.text[:3000]):
-        kind = _kind(word)
-        names |= {(kind, number) for number in re.findall(NUMBER, listed)}
-        for first, last in re.findall(r"\b(\d\d?)(?:[-–]| to )(\d\d?)\b", listed):
-            names |= {(kind, str(number)) for number in range(int(first), int(last))}
+    for kind, listed in re.findall(REFERENCE, block.text[:MAX_CHARACTERS]):
+        numbers = re.findall(NUMBER, listed)
+        for first, last in re.findall(RANGE, listed):
+            numbers += map(str, range(int(first), int(last)))
+        names |= {_name(kind, number) for number in numbers}
     return names
 
 
-def _kind(word: str) -> str:
-    return "tab" if word.lower().startswith("tab") else "fig"
+def _name(kind: str, number: str) -> FloatName:
+    return FloatName(not kind.lower().startswith("tab"), number)
 
 
-def _caption(block: Block) -> re.Match[str] | None:
-    match = CAPTION.match(block.text)
-    return match if match and block.kind != "figure" and not SENTENCE.match(block.text) else None
+def _captioned(block: Block) -> FloatName | None:
+    match = re.match(CAPTION, block.text)
+    if not match or block.kind == "figure" or re.match(SENTENCE, block.text):
+        return None
+    return _name(match[1], match[2])
 
 
 def _body(blocks: list[Block], caption: int, step: int, taken: set[int], is_figure: bool) -> list[int]:
     """The positions of what the caption belongs to, if that lies in this direction."""
     body: list[int] = []
-    passed_over: list[int] = []  # a panel's own caption, or a stray piece of a table
+    passed_over: list[int] = []
     position = caption + step
-    while 0 <= position < len(blocks) and position not in taken and len(passed_over) < 4:
+    while 0 <= position < len(blocks) and position not in taken and len(passed_over) < MAX_PASSED_OVER:
         block = blocks[position]
-        is_part = block.kind == "figure" if is_figure else is_tabular(block)
         if block.kind == "figure" and not is_figure:
             return body or [position]  # a screenshot of a table
+        is_part = block.kind == "figure" if is_figure else is_tabular(block)
         if is_part:
             body += [*passed_over, position]
             passed_over = []
@@ -81,10 +91,12 @@ def _body(blocks: list[Block], caption: int, step: int, taken: set[int], is_figu
 
 
 def _is_minor(block: Block, is_figure: bool) -> bool:
-    if block.kind == "heading" or len(block.text) > MAX_SUBCAPTION:
+    """A panel's own caption, or a stray piece of a table."""
+    if block.kind == "heading" or len(block.text) > MAX_PANEL_CAPTION:
         return False
-    is_panel_caption = re.match(r"\(?[a-f]\)|(?:s|seed|run|start) ?=? ?\d", plain(block.text))
-    return bool(is_figure and is_panel_caption) or (len(block.text) < 40 and not block.text.endswith("."))
+    if is_figure and re.match(PANEL_CAPTION, plain(block.text)):
+        return True
+    return len(block.text) < MAX_SCRAP and not block.text.endswith(".")
 
 
 def _gap(one: Block, other: Block) -> float:

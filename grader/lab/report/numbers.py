@@ -6,18 +6,18 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from grader.documents.blocks import Block
-from grader.lab.report.deliverables import CODE, plain
 from grader.lab.report.patterns import TYPICAL_COST, any_of
+from grader.lab.report.text import FIGURE_LINE_END, SENTENCE_END, is_code, plain
 
 # Only costs are written with a separator, and `1 846.59` is two numbers where costs have three digits.
 THOUSANDS = any_of(range(1, 2 + int(TYPICAL_COST / 1000)))
 SEPARATOR = "[, ]" if 0.7 * TYPICAL_COST >= 1000 else ","
-NUMBER = re.compile(
-    r"(?:(?<![\w)\]])(?P<minus>- ?)|(?<=\.\d\d\d)(?P<joined_minus>-))?(?<![\w.^])"
-    rf"(?P<digits>{THOUSANDS}(?:{SEPARATOR}\d{{3}}\.\d+|,\d{{3}}(?![\d,.]))|\d+\.\d+|\d+|\.\d+)(?!\d)"
-    r"(?:e(?P<exponent>[-+]?\d\d?)\b| ?[x×·*] ?10 ?\^?(?P<power>-?\d\d?))?"
-)
-DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
+MINUS = r"(?<![\w)\]])(?P<minus>- ?)|(?<=\.\d\d\d)(?P<joined_minus>-)"  # a table's cells may run together
+DIGITS = rf"{THOUSANDS}(?:{SEPARATOR}\d{{3}}\.\d+|,\d{{3}}(?![\d,.]))|\d+\.\d+|\d+|\.\d+"
+EXPONENT = r"e(?P<exponent>[-+]?\d\d?)\b| ?[x×·*] ?10 ?\^?(?P<power>-?\d\d?)"
+NUMBER = rf"(?:{MINUS})?(?<![\w.^])(?P<digits>{DIGITS})(?!\d)(?:{EXPONENT})?"
+SURELY_A_DECIMAL_COMMA = r"\b0,\d\d|\d{4},\d|\d,\d{2,4}\b(?<!,\d{3})"
+MAX_DIGITS = 30
 
 
 class Printed(NamedTuple):
@@ -38,47 +38,65 @@ class Printed(NamedTuple):
     def unsigned(self) -> "Printed":
         return self._replace(is_sign_sure=False)
 
+    @property
+    def before(self) -> str:
+        return plain(self.block.text)[: self.end - len(self.text)]
+
+    @property
+    def after(self) -> str:
+        return plain(self.block.text)[self.end :]
+
+    @property
+    def sentence(self) -> str:
+        end = re.escape(FIGURE_LINE_END) if self.block.kind == "figure" else SENTENCE_END
+        return re.split(end, plain(self.block.text)[: self.end])[-1] + re.split(end, self.after)[0]
+
 
 def numbers_in(blocks: Iterable[Block]) -> list[Printed]:
     found = []
     after_dash = False  # a minus sign may be left behind at the end of a page
     for block in blocks:
-        plain_text = plain(block.text)
-        for value, decimals, text, end, is_sign_sure in _read(plain_text):
-            lost_its_sign = after_dash and end == len(text)
-            found.append(Printed(value, decimals, text, block, end, is_sign_sure and not lost_its_sign))
-        after_dash = plain_text.endswith("-")
+        for match in _matches(plain(block.text)):
+            number = _printed(match, block)
+            found.append(number.unsigned() if after_dash and match.start() == 0 else number)
+        after_dash = plain(block.text).endswith("-")
     return found
 
 
 @lru_cache(2048)
-def _read(text: str) -> list[tuple[float, int, str, int, bool]]:
-    if CODE.search(text):
+def _matches(text: str) -> list[re.Match[str]]:
+    if is_code(text):
         return []
-    if not re.search(r"\d\.\d", text) and re.search(r"\b0,\d\d|\d{4},\d|\d,\d{2,4}\b(?<!,\d{3})", text):
-        text = DECIMAL_COMMA.sub(".", text)
-    found = []
-    for match in NUMBER.finditer(text):
-        digits = re.sub("[, ]", "", match["digits"])[:30]
-        power = int(match["exponent"] or match["power"] or 0)
-        sign = -1 if match["minus"] or match["joined_minus"] else 1
-        decimals = len(digits.partition(".")[2]) - power
-        found.append(
-            (sign * float(digits) * 10.0**power, decimals, match[0], match.end(), match["minus"] != "- ")
-        )
-    return found
+    if not re.search(r"\d\.\d", text) and re.search(SURELY_A_DECIMAL_COMMA, text):
+        text = re.sub(r"(?<=\d),(?=\d)", ".", text)
+    return list(re.finditer(NUMBER, text))
+
+
+def _printed(match: re.Match[str], block: Block) -> Printed:
+    digits = match["digits"].replace(",", "").replace(" ", "")[:MAX_DIGITS]
+    power = int(match["exponent"] or match["power"] or 0)
+    sign = -1 if match["minus"] or match["joined_minus"] else 1
+    decimals = len(digits.partition(".")[2]) - power
+    value = sign * float(digits) * 10.0**power
+    return Printed(value, decimals, match[0], block, match.end(), is_sign_sure=match["minus"] != "- ")
 
 
 def is_tabular(block: Block) -> bool:
     """A table's row, or a line that is mostly numbers."""
     if block.kind in ("figure", "heading"):
         return False
+    if block.kind == "row":
+        return True
     text = plain(block.text)
-    return block.kind == "row" or 0 < len(_read(text)) >= len(re.findall(r"[a-z]{3,}", text))
+    numbers = len(_matches(text))
+    return numbers > 0 and numbers >= len(re.findall(r"[a-z]{3,}", text))
 
 
 def unmatched(values: Sequence[float], printed: Sequence[Printed], slack: float) -> list[int]:
-    """The positions of the values that are left when each printed number may stand for one of them."""
+    """The positions of the values that are left when each printed number may stand for one of them.
+
+    This is a maximum bipartite matching: a value takes a number whose holder can move to another.
+    """
     options = [[n for n, number in enumerate(printed) if number.fits(value, slack)] for value in values]
     holder: dict[int, int] = {}
 

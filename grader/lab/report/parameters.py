@@ -8,12 +8,17 @@ import numpy as np
 from grader.documents.blocks import Block
 from grader.lab.experiments import Run
 from grader.lab.handout import TRUE_MEANS, TRUTH
+from grader.lab.report.finding import Finding, Opinion, code_gives, mismatch
 from grader.lab.report.numbers import Printed, is_tabular, numbers_in, unexplained, unmatched
-from grader.lab.report.outcome import Opinion, Outcome
+from grader.lab.report.text import figures_among
 from grader.result import Measurement
 
 SLACK = 2e-5
+TRUE_SIZES = np.abs(np.concatenate(TRUTH, axis=None)).tolist()
+LARGEST = max(100, 10 * max(TRUE_SIZES))  # a larger number is a cost or a count
 MAX_SLIPS = 2  # more unexplained numbers than this, beside a whole table, are a column of something else
+MAX_PAIRED = 4  # with more wrong estimates, there is no telling which number was meant for which
+MAX_LISTED = 5
 
 
 class Estimate(NamedTuple):
@@ -22,41 +27,28 @@ class Estimate(NamedTuple):
     value: float
 
 
-def check_parameters(blocks: list[Block], run: Run) -> Outcome:
+def check_parameters(blocks: list[Block], run: Run) -> Finding:
     estimates = _estimates(run)
-    values = [estimate.value for estimate in estimates]
-    true_values = np.concatenate(TRUTH, axis=None).tolist()
-    largest = max(100, 10 * np.abs(true_values).max())  # what is larger is a cost or a count
-    printed = [n for n in numbers_in(blocks) if abs(n.value) < largest and n.block.kind != "heading"]
-    # The true values stand in the same table, and `1` must not pass for an estimate of 1.012.
-    own = [n for n in printed if n.decimals and all(abs(abs(n.value) - abs(v)) > 1e-9 for v in true_values)]
-    decimals = _usual_decimals(own, estimates)
-    absent = []
-    for kind, least in decimals.items():
-        alike = [estimate for estimate in estimates if estimate.kind == kind]
-        usable = [n._replace(decimals=max(n.decimals, least)) for n in printed]
-        absent += [alike[n] for n in unmatched([estimate.value for estimate in alike], usable, SLACK)]
-    in_table = [number for number in own if is_tabular(number.block)]
-    strays = unexplained(unexplained(in_table or own, values, SLACK), _derived(run), SLACK)
+    count = len(estimates)
+    numbers = [number for number in numbers_in(blocks) if number.block.kind != "heading"]
+    printed = [number for number in numbers if abs(number.value) < LARGEST]
+    fitted = [number for number in printed if number.decimals and not _is_a_true_value(number)]
+    in_table = [number for number in fitted if is_tabular(number.block)]
+    absent = _absent(estimates, printed, fitted)
+    known = [estimate.value for estimate in estimates] + _derived(run)
+    strays = unexplained(in_table or fitted, known, SLACK)
 
-    if not absent and not strays:
-        return Outcome(Opinion.PROVEN, f"All {len(values)} estimates are those that your code gives.")
-    if len(absent) > len(values) / 2 and len(own) < len(values) / 2:
+    if len(absent) > count / 2 and len(fitted) < count / 2:
         return _not_in_text(blocks, estimates)
-    rows = [_row(estimate, strays, len(absent)) for estimate in absent]
     if absent:
-        share = 1 - len(absent) / len(values)
-        first = rows[0]
-        fact = f"{first.label} is {first.expected}" + (
-            f", and the table has {first.got}" if first.got else ""
-        )
-        message = f"{len(absent)} of the {len(values)} estimates are not those of your code: its {fact}."
-        return Outcome(Opinion.DIFFERS, message, share, rows)
-    listed = ", ".join(number.text for number in strays[:5])
+        return _differing(absent, strays, count)
+    if not strays:
+        return Finding(Opinion.PROVEN, f"All {count} estimates are those that your code gives.")
+    listed = ", ".join(number.text for number in strays[:MAX_LISTED])
     message = f"Every estimate is there, but so is {listed}, which your code does not give."
     if len(strays) > MAX_SLIPS:
-        return Outcome(Opinion.NONE, message, measurements=_all_rows(estimates))
-    return Outcome(Opinion.DIFFERS, message, 1 - len(strays) / len(values), _all_rows(estimates))
+        return Finding(Opinion.NONE, message, rows=_all_rows(estimates))
+    return Finding(Opinion.DIFFERS, message, 1 - len(strays) / count, _all_rows(estimates))
 
 
 def _estimates(run: Run) -> list[Estimate]:
@@ -69,38 +61,60 @@ def _estimates(run: Run) -> list[Estimate]:
     return found
 
 
-def _usual_decimals(own: list[Printed], estimates: list[Estimate]) -> dict[str, int]:
-    """For each kind of parameter. A shorter number has to be this one with its zeros trimmed."""
-    overall = Counter(number.decimals for number in own)
-    decimals = {}
-    for kind in dict.fromkeys(estimate.kind for estimate in estimates):
-        values = [estimate.value for estimate in estimates if estimate.kind == kind]
-        counts = Counter(n.decimals for n in own if any(n.fits(value, SLACK) for value in values)) or overall
-        decimals[kind] = counts.most_common(1)[0][0] if counts else 2
-    return decimals
+def _is_a_true_value(number: Printed) -> bool:
+    return any(abs(abs(number.value) - size) <= 1e-9 for size in TRUE_SIZES)
+
+
+def _absent(estimates: list[Estimate], printed: list[Printed], fitted: list[Printed]) -> list[Estimate]:
+    """The true values stand in the same table, and `1` must not pass for an estimate of 1.012. So a number
+    that is shorter than the others of its kind is taken to have had its zeros trimmed."""
+    absent = []
+    for kind in ("weight", "mean", "covariance"):
+        alike = [estimate for estimate in estimates if estimate.kind == kind]
+        values = [estimate.value for estimate in alike]
+        usual = _usual_decimals(fitted, values)
+        padded = [number._replace(decimals=max(number.decimals, usual)) for number in printed]
+        absent += [alike[n] for n in unmatched(values, padded, SLACK)]
+    return absent
+
+
+def _usual_decimals(fitted: list[Printed], values: list[float]) -> int:
+    of_these = [number for number in fitted if any(number.fits(value, SLACK) for value in values)]
+    counts = Counter(number.decimals for number in of_these or fitted)
+    return max(counts, key=lambda decimals: counts[decimals], default=2)
 
 
 def _derived(run: Run) -> list[float]:
     """What students add to the table: errors, and the distances by which they paired."""
-    fitted = [np.array(part) for part in (run.weights, run.means, run.covariances)]
-    errors = np.concatenate([got - true for got, true in zip(fitted, TRUTH, strict=True)], axis=None)
-    distances = np.linalg.norm(fitted[1] - TRUE_MEANS, axis=1)
+    mixture = (run.weights, run.means, run.covariances)
+    errors = np.concatenate([got - true for got, true in zip(mixture, TRUTH, strict=True)], axis=None)
+    distances = np.linalg.norm(run.means - TRUE_MEANS, axis=1)
     return [*errors, *-errors, *distances, distances.sum(), (distances**2).sum()]
 
 
-def _row(estimate: Estimate, strays: list[Printed], absent: int) -> Measurement:
-    """Where few are wrong, the nearest number that nothing explains is the one that was meant."""
-    nearest = min(strays, key=lambda number: abs(number.value - estimate.value), default=None)
-    printed = nearest.text if nearest and absent <= 4 and len(strays) <= 2 * absent else ""
-    return Measurement(estimate.label, printed, f"{estimate.value:.4f}", "", False)
+def _differing(absent: list[Estimate], strays: list[Printed], count: int) -> Finding:
+    can_pair = len(absent) <= MAX_PAIRED and 0 < len(strays) <= 2 * len(absent)
+    rows = [
+        mismatch(label, _nearest(strays, value).text if can_pair else "", f"{value:.4f}")
+        for label, _, value in absent
+    ]
+    fact = f"its {rows[0].label} is {rows[0].expected}"
+    if can_pair:
+        fact += f", and the table has {rows[0].got}"
+    message = f"{len(absent)} of the {count} estimates are not those of your code: {fact}."
+    return Finding(Opinion.DIFFERS, message, 1 - len(absent) / count, rows)
+
+
+def _nearest(printed: list[Printed], value: float) -> Printed:
+    return min(printed, key=lambda number: abs(number.value - value))
+
+
+def _not_in_text(blocks: list[Block], estimates: list[Estimate]) -> Finding:
+    if figures_among(blocks):
+        message = "The table seems to be a picture, so a person compares it with your code's values."
+        return Finding(Opinion.NONE, message, rows=_all_rows(estimates))
+    return Finding(Opinion.MISSING, "No table of estimates was found.", rows=_all_rows(estimates))
 
 
 def _all_rows(estimates: list[Estimate]) -> list[Measurement]:
-    return [Measurement(estimate.label, "", f"{estimate.value:.4f}", "", True) for estimate in estimates]
-
-
-def _not_in_text(blocks: list[Block], estimates: list[Estimate]) -> Outcome:
-    if any(block.kind == "figure" for block in blocks):
-        message = "The table seems to be a picture, so a person compares it with your code's values."
-        return Outcome(Opinion.NONE, message, measurements=_all_rows(estimates))
-    return Outcome(Opinion.MISSING, "No table of estimates was found.", measurements=_all_rows(estimates))
+    return [code_gives(estimate.label, f"{estimate.value:.4f}") for estimate in estimates]

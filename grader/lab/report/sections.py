@@ -5,12 +5,13 @@ from functools import cache
 from typing import NamedTuple
 
 from grader.documents.blocks import Block, Kind
-from grader.lab.report.deliverables import CUES, SPECIFIED_IN, WITH_PLOT, likeness, siblings_of
+from grader.lab.report.cues import CUES, likeness
+from grader.lab.report.deliverables import SPECIFIED_IN, WITH_PLOT, siblings_of
 from grader.lab.report.labels import opened_by
 
 NOTHING = ""  # the owner of a title page, or of an appendix of code
 SPECIFICATIONS = "D3"  # owns both sets until they are told apart by their functions' names
-ORDER = [NOTHING, *CUES]
+SEQUENCE = [NOTHING, *CUES]
 # What it costs, against the likeness of the blocks, to move on to another deliverable.
 MOVE_AT_HEADING = 1.0
 MOVE_TO_SIBLING = 1.5
@@ -19,29 +20,37 @@ MOVE_ELSEWHERE = 7.0
 MOVE_IN_MID_SENTENCE = 20.0
 SKIP_AHEAD = 1.0
 GO_BACK = 2.5
+JUST_AFTER_HEADING = 1.0  # more, for a move to a sibling
+HOPELESS = 2 * MOVE_ELSEWHERE  # an owner this far behind the best is not followed up
 LABELLED_BONUS = 1.0  # for each block that stays under its label
+# What a figure adds to its likeness. D2, D4 and D6 may be pictures of handwriting, or of a screen.
+FIGURE_BONUS = dict.fromkeys(WITH_PLOT, 1.0) | {"D2": 0.0, "D4": 0.0, "D6": 0.0, NOTHING: -1.0}
+FIGURE_OUT_OF_PLACE = -4.0
+BELOW_ANY_HEADING = 7  # the level of a label that opens a paragraph
 
 
 class Choice(NamedTuple):
     """Whose a block may be."""
 
-    labelled: list[str]
+    labelled: list[str]  # by the last label above it
     others: list[str]
 
 
 def owners_of(blocks: list[Block]) -> list[str]:
     owners = _best_owners(blocks, list(_choices(blocks)))
-    # The title of a part, whose first section follows at once, is nobody's.
     for n, block in enumerate(blocks):
-        is_last = n + 1 == len(blocks) or (blocks[n + 1].kind == "heading" and owners[n + 1] != owners[n])
-        if (
-            block.kind == "heading"
-            and is_last
-            and not opened_by(block)
-            and not _fit(block._replace(kind="paragraph"), owners[n])
-        ):
+        is_last = n + 1 == len(blocks)
+        ends_its_part = is_last or (blocks[n + 1].kind == "heading" and owners[n + 1] != owners[n])
+        if ends_its_part and _is_bare_title(block, owners[n]):
             owners[n] = NOTHING
     return owners
+
+
+def _is_bare_title(block: Block, owner: str) -> bool:
+    """Such as that of a part, whose first section follows at once."""
+    if block.kind != "heading" or opened_by(block):
+        return False
+    return owner == NOTHING or not likeness(block.text, owner)
 
 
 def _as_owners(labels: list[str]) -> list[str]:
@@ -50,35 +59,36 @@ def _as_owners(labels: list[str]) -> list[str]:
 
 def _choices(blocks: list[Block]) -> Iterator[Choice]:
     opened = [_as_owners(opened_by(block)) for block in blocks]
-    unlabelled = [name for name in ORDER if not any(name in labels for labels in opened)]
-    current: list[str] = []
-    in_heading: list[str] = []
-    level, has_left, is_past_heading = 0, True, False
+    unlabelled = [name for name in SEQUENCE if not any(name in labels for labels in opened)]
+    current: list[str] = []  # the last labels
+    of_section: list[str] = []  # those of the section that they stand in, which may name more
+    level = 0  # of that section's heading
+    has_left = True  # a heading with no label has ended that section
+    is_past_heading = False  # any heading has come since the last labels
     for block, labels in zip(blocks, opened, strict=True):
         if labels:
-            if block.kind == "heading" or not set(labels) <= set(in_heading):
-                in_heading, level = labels, block.level or 7
+            if block.kind == "heading" or not set(labels) <= set(of_section):
+                of_section, level = labels, block.level or BELOW_ANY_HEADING
             current, has_left, is_past_heading = labels, False, False
             yield Choice(labels, [])
             continue
-        has_left = has_left or (block.kind == "heading" and block.level <= level)
-        is_past_heading = is_past_heading or block.kind == "heading"
+        if block.kind == "heading":
+            is_past_heading = True
+            has_left = has_left or block.level <= level
         if has_left:
             others = list(unlabelled)
         else:
-            others = in_heading + [name for name in unlabelled if current[0] in siblings_of(name)]
+            others = of_section + [name for name in unlabelled if current[0] in siblings_of(name)]
         if is_past_heading:  # specifications are often in an appendix, with a pointer under their label
             others.append(SPECIFICATIONS)
         yield Choice(current, [name for name in dict.fromkeys(others) if name not in current])
 
 
 def _fit(block: Block, owner: str) -> float:
-    if owner == NOTHING:
-        return -1.0 if block.kind == "figure" else 0.0
-    if block.kind != "figure":
-        return likeness(block.text, owner, block.kind == "heading")
-    may_be_picture = {"D2": 0.0, "D4": 0.0, "D6": 0.0}  # of handwriting, or of a screen
-    return likeness(block.text, owner) + (1.0 if owner in WITH_PLOT else may_be_picture.get(owner, -4.0))
+    score = 0.0 if owner == NOTHING else likeness(block.text, owner, is_heading=block.kind == "heading")
+    if block.kind == "figure":
+        score += FIGURE_BONUS.get(owner, FIGURE_OUT_OF_PLACE)
+    return score
 
 
 class Gap(NamedTuple):
@@ -92,7 +102,9 @@ class Gap(NamedTuple):
 @cache
 def _costs_of_moves(gap: Gap) -> dict[str, dict[str, float]]:
     """By the target, and then by the source."""
-    return {target: {source: _cost_of_move(source, target, gap) for source in ORDER} for target in ORDER}
+    return {
+        target: {source: _cost_of_move(source, target, gap) for source in SEQUENCE} for target in SEQUENCE
+    }
 
 
 def _cost_of_move(source: str, target: str, gap: Gap) -> float:
@@ -103,12 +115,12 @@ def _cost_of_move(source: str, target: str, gap: Gap) -> float:
     elif gap.next_kind == "heading" or (source, target) == (NOTHING, "D1"):
         cost = MOVE_AT_HEADING
     elif target in siblings_of(source):
-        cost = MOVE_TO_SIBLING + (1.0 if gap.after_heading else 0.0)
+        cost = MOVE_TO_SIBLING + JUST_AFTER_HEADING if gap.after_heading else MOVE_TO_SIBLING
     elif gap.next_kind == "figure" and not gap.after_heading:
         cost = MOVE_AT_FIGURE
     else:
         cost = MOVE_ELSEWHERE
-    steps = ORDER.index(target) - ORDER.index(source)
+    steps = SEQUENCE.index(target) - SEQUENCE.index(source)
     if steps == 1:
         return cost
     return cost + (GO_BACK if steps < 0 else SKIP_AHEAD)
@@ -129,7 +141,7 @@ def _best_owners(blocks: list[Block], choices: list[Choice]) -> list[str]:
     for block, (labelled, others) in zip(blocks, choices, strict=True):
         costs = _costs_of_moves(Gap(before.kind == "heading", block.kind, _runs_on(before, block)))
         best = max(totals.values())
-        hopeful = [(owner, total) for owner, total in totals.items() if total > best - 2 * MOVE_ELSEWHERE]
+        hopeful = [(owner, total) for owner, total in totals.items() if total > best - HOPELESS]
         totals, came_from = {}, {}
         for target in labelled + others:
             arrivals = {source: total - costs[target][source] for source, total in hopeful}
@@ -144,4 +156,4 @@ def _best_owners(blocks: list[Block], choices: list[Choice]) -> list[str]:
     owners = [max(totals, key=totals.__getitem__)]
     for came_from in reversed(sources):
         owners.append(came_from[owners[-1]])
-    return owners[-2::-1]
+    return owners[:-1][::-1]  # without the NOTHING from which the path starts
