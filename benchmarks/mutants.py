@@ -24,7 +24,7 @@ from cosmic_ray.plugins import get_operator, operator_names
 from benchmarks.harness import CORPUS, functions_with, mistakes_named, results
 from grader.intake.submission import Submission
 from grader.lab.functions import FUNCTIONS
-from grader.lab.search.series import leaves
+from grader.lab.search.contents import leaves
 from grader.sandbox.confined.plain import to_plain
 from reference.draws import Draw
 

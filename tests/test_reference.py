@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from sklearn.mixture import GaussianMixture
 
-from grader.lab.search.series import leaves
+from grader.lab.search.contents import leaves
 from grader.sandbox.confined.plain import to_plain
 from reference import data, experiments, lab6, lesson
 from reference.build_key import build_checks

@@ -9,7 +9,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from grader.judging.judge import verdict_on
 from grader.lab.functions import sizes_of
 from grader.lab.rules import LabRules
-from grader.lab.search.lines import SearchLines, search_lines
+from grader.lab.search.offered import SearchLines, search_lines
 from grader.sandbox.confined import wire
 from grader.sandbox.confined.plain import to_plain
 from grader.sandbox.program import Returned

@@ -8,8 +8,8 @@ from grader.judging.key import Case
 from grader.judging.quantity import Array, Malformed, Quantity, Violation, is_numeric
 from grader.lab.functions import MIXTURE, sizes_of
 from grader.lab.search.compare import compare_search
-from grader.lab.search.reader import ExpectedSearch
-from grader.lab.search.series import contents_of, outline
+from grader.lab.search.contents import contents_of, outline
+from grader.lab.search.expected import ExpectedSearch
 from grader.result import Measurement
 from grader.sandbox.program import Returned
 from grader.settings import Tolerances

@@ -12,7 +12,7 @@ from grader.judging.rules import Breakdown, Call, Composed, Way
 from grader.lab.compare import as_array, as_number, as_parts, as_run
 from grader.lab.experiments import initial_mixture
 from grader.lab.functions import MIXTURE, sizes_of
-from grader.lab.search.reader import ExpectedSearch
+from grader.lab.search.expected import ExpectedSearch
 from grader.sandbox.program import Returned
 
 Mixture = list[Array]

@@ -14,7 +14,7 @@ from grader.lab import functions as lab
 from grader.lab.compare import as_run
 from grader.lab.differences import describe, earnings
 from grader.lab.failures import failure_message
-from grader.lab.search.series import outline
+from grader.lab.search.contents import outline
 from grader.lab.shares import Share, share_of
 from grader.lab.snippets import snippet
 from grader.result import PRECEDENCE, CheckResult, Diagnosis, Measurement

@@ -12,7 +12,7 @@ from grader.lab.compare import as_array, as_number, as_run
 from grader.lab.experiments import Data, Evidence, Experiments, Run, initial_mixture, run_of, starting_means
 from grader.lab.functions import sizes
 from grader.lab.handout import ITERATIONS, MAX_ORDER
-from grader.lab.search.lines import search_lines
+from grader.lab.search.offered import search_lines
 from grader.lab.usual_draws import usual_draws
 from grader.sandbox.program import Returned
 

@@ -13,10 +13,9 @@ from grader.lab.handout import ITERATIONS, MAX_ORDER
 
 MAX_COLUMNS = 200
 MAX_ROWS = max(5_000, 10 * MAX_ORDER * ITERATIONS)
-NUMBERED_KEY = re.compile(
-    r"(\D{0,24})(\d{1,4})(?:, .*\)|(\D{0,24}))"
-)  # 3, "M=3", "mdl_3", "3 clusters", "(3, 0)"
-NUMBER = "#"  # stands for it in the name of such a field
+# 3, "M=3", "mdl_3", "3 clusters" or "(3, 0)"
+NUMBERED_KEY = r"(?P<before>\D{0,24})(?P<number>\d{1,4})(?:, .*\)|(?P<after>\D{0,24}))"
+NUMBER = "#"  # stands for the number in the name of such a field
 Path = tuple[str | int, ...]  # the names of fields, or their positions in a tuple
 
 
@@ -26,6 +25,10 @@ class Column:
     table: Path  # of the outermost sequence. Columns of one table have their rows in common
     rows: dict[int, Array]  # by position in that sequence
     keys: dict[int, int] = field(default_factory=dict)  # the number in each row's key
+
+    @property
+    def is_whole_table(self) -> bool:
+        return self.path == self.table
 
 
 @dataclass
@@ -70,8 +73,9 @@ def _record(fields: dict[Any, Any], max_order: int) -> dict[str, Any]:
     record = {str(key): item for key, item in fields.items()}
     groups: dict[str, dict[str, int]] = {}
     for key in record:
-        if match := NUMBERED_KEY.fullmatch(key):
-            groups.setdefault(f"{match[1]}{NUMBER}{match[3] or ''}", {})[key] = int(match[2])
+        if match := re.fullmatch(NUMBERED_KEY, key):
+            name = match["before"] + NUMBER + (match["after"] or "")
+            groups.setdefault(name, {})[key] = int(match["number"])
     for name, numbers in groups.items():
         items = [record[key] for key in numbers]
         is_several = len(items) > 1 or len(record) == 1  # as against a field such as `log2`
@@ -87,7 +91,8 @@ def _sequence(items: list[Any], sizes: Sizes) -> Any:
         return None
     if all(isinstance(item, float | np.ndarray) for item in present):
         shapes = {np.shape(item) for item in present}
-        if len(shapes) == 1 and len(items) <= 4 * len(present) + 4:
+        is_mostly_gaps = len(items) > 4 * (len(present) + 1)  # filling those could take any amount of memory
+        if len(shapes) == 1 and not is_mostly_gaps:
             gap = np.full(shapes.pop(), np.nan)
             return np.array([gap if item is None else item for item in items])
     is_log = len(present) >= sizes.M * sizes.iterations and all(isinstance(item, dict) for item in present)
@@ -101,14 +106,15 @@ def _are_all_alike(items: list[Any], max_order: int) -> bool:
 
 
 def _are_alike(one: Any, other: Any, max_order: int) -> bool:
+    """They could be the same thing at two orders, so arrays may differ a little in size."""
     if one is None or other is None:
         return True
     if type(one) is not type(other):
         return False
     if isinstance(one, np.ndarray):
-        return one.ndim == other.ndim and all(
-            abs(a - b) < max_order for a, b in zip(one.shape, other.shape, strict=True)
-        )
+        if one.ndim != other.ndim:
+            return False
+        return all(abs(a - b) < max_order for a, b in zip(one.shape, other.shape, strict=True))
     if isinstance(one, Items):
         is_by_order = len(one.keys) == max_order and one.keys == other.keys  # two fields, each keyed by order
         return not is_by_order and _are_alike(one.items[-1], other.items[-1], max_order)
@@ -123,13 +129,7 @@ def _columns(node: Any, path: Path) -> list[Column]:
     if isinstance(node, dict):
         columns = [column for name, item in node.items() for column in _columns(item, (*path, name))]
     elif isinstance(node, Items):
-        by_path: dict[Path, Column] = {}
-        for position, item in enumerate(node.items):
-            for inner, value in _fields(item, path).items():
-                if inner not in by_path:
-                    by_path[inner] = Column(inner, path, {}, dict(enumerate(node.keys)))
-                by_path[inner].rows[position] = value
-        columns = list(by_path.values())
+        columns = _table(node, path)
     elif isinstance(node, np.ndarray):
         columns = [Column(path, path, dict(enumerate(node[: MAX_ROWS + 1])))]
     else:
@@ -139,10 +139,23 @@ def _columns(node: Any, path: Path) -> list[Column]:
     return columns
 
 
+def _table(sequence: Items, path: Path) -> list[Column]:
+    columns: dict[Path, Column] = {}
+    for position, item in enumerate(sequence.items):
+        for inner, value in _fields(item, path).items():
+            if inner not in columns:
+                columns[inner] = Column(inner, path, {}, dict(enumerate(sequence.keys)))
+            columns[inner].rows[position] = value
+    return list(columns.values())
+
+
 def _fields(node: Any, path: Path) -> dict[Path, Array]:
     """One row of a table. A sequence within it, such as a mixture's components, is stacked field by field."""
     if isinstance(node, dict):
-        return {at: x for name, item in node.items() for at, x in _fields(item, (*path, name)).items()}
+        fields = {}
+        for name, item in node.items():
+            fields.update(_fields(item, (*path, name)))
+        return fields
     if isinstance(node, Items):
         return {column.path: _stack(list(column.rows.values())) for column in _columns(node, path)}
     return {} if node is None else {path: np.asarray(node)}

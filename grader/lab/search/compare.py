@@ -7,25 +7,26 @@ from grader.lab.functions import Sizes
 from grader.lab.search.compare_mixtures import compare_mixtures
 from grader.lab.search.compare_trace import compare_trace, is_right_trace
 from grader.lab.search.compare_values import Values
+from grader.lab.search.contents import Contents
+from grader.lab.search.expected import ExpectedSearch
+from grader.lab.search.extras import doubt_extras
 from grader.lab.search.parse import parse
-from grader.lab.search.reader import ExpectedSearch
-from grader.lab.search.series import Contents
 
 
 def compare_search(
     contents: Contents, expected: ExpectedSearch, sizes: Sizes, for_values: float, for_parameters: float
 ) -> list[Quantity]:
     """A certain fault in one part outweighs a doubt about another."""
-    search = parse(contents, sizes)
-    right_trace = next((s for s in search.traces if is_right_trace(s, expected, for_values)), None)
-    values = Values(search, right_trace, expected, for_values)
+    parsed = parse(contents, sizes)
+    right_trace = next((s for s in parsed.traces if is_right_trace(s, expected, for_values)), None)
+    values = Values(parsed, right_trace, expected, for_values)
     quantities: list[Quantity] = []
     doubt = None
     for part in (
         values.compare,
-        partial(compare_mixtures, search, expected, for_parameters),
-        partial(compare_trace, search, right_trace, expected, for_values),
-        values.doubt_extras,
+        partial(compare_mixtures, parsed, expected, for_parameters),
+        partial(compare_trace, parsed, right_trace, expected, for_values),
+        partial(doubt_extras, values),
     ):
         try:
             quantities += part()

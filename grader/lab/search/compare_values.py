@@ -1,79 +1,82 @@
-"""Compares the MDL of each order, and accounts for whatever else has a number for each order."""
-
-import re
+"""Compares the MDL of each order, and the optional list of the orders and choice among them."""
 
 import numpy as np
 
-from grader.judging.quantity import Array, Quantity, Unreadable
-from grader.lab.search.findings import absent, absolute, are_among, violation
-from grader.lab.search.lines import SMALL, is_linear, meant
-from grader.lab.search.parse import Named, Search, Series
-from grader.lab.search.reader import ExpectedSearch
-
-CHOICE_NAME = re.compile(
-    r"(best|opt(imal)?|chosen|selected|estimated)_?(m|k|order)|(m|k|order)_?(hat|best|opt|star)"
-)
+from grader.judging.quantity import Array, Quantity
+from grader.lab.search import names
+from grader.lab.search.expected import ExpectedSearch
+from grader.lab.search.names import Named, is_called
+from grader.lab.search.offered import offered
+from grader.lab.search.parse import Parsed
+from grader.lab.search.quantities import absent, absolute, are_among, violation
+from grader.lab.search.series import Series
 
 
 class Values:
     def __init__(
-        self, search: Search, right_trace: Series | None, expected: ExpectedSearch, tolerance: float
+        self, parsed: Parsed, right_trace: Series | None, expected: ExpectedSearch, tolerance: float
     ) -> None:
-        self.search, self.right_trace, self.expected, self.tolerance = (
-            search,
-            right_trace,
-            expected,
-            tolerance,
-        )
-        trace = right_trace or meant(search).trace
-        self.series = [s for s in search.by_order if not trace or s.source is not trace.source]
-        self.readings = [(s, got) for s in self.series for got in self._readings(s)]
-        self.right = {series: got for series, got in self.readings if self._share_agreeing(got) == 1}
+        self.parsed = parsed
+        self.has_right_trace = right_trace is not None
+        self.expected = expected
+        self.tolerance = tolerance
+        trace = right_trace or offered(parsed).trace
+        self.candidates = [s for s in parsed.by_order if not trace or s.column is not trace.column]
+        self.arrangements = {series: self._arrangements(series) for series in self.candidates}
+        self.right = {
+            series: got
+            for series, options in self.arrangements.items()
+            for got in options
+            if self._share_agreeing(got) == 1
+        }
 
-    def _readings(self, series: Series) -> list[Array]:
+    @property
+    def right_values(self) -> Array | None:
+        return next(iter(self.right.values()), None)
+
+    def compare(self) -> list[Quantity]:
+        if self.right_values is not None:
+            return self._each_order(self.right_values)
+        for series, options in self.arrangements.items():
+            for got in options:
+                if series.named is not Named.EXTRA and self._share_agreeing(got) > 0.5:
+                    return self._each_order(got)
+        own = offered(self.parsed).values
+        is_surely_meant = own and own in self.candidates and own.named is not Named.UNKNOWN
+        if own and is_surely_meant and (fault := self._fault_in(own)):
+            return fault
+        wanted, contents = self.expected.plain_values, self.parsed.contents
+        # A right trace also passes for that of a known mistake which leaves orders out.
+        if self.has_right_trace and len(wanted) == self.parsed.sizes.M:
+            return self._choice(wanted)  # each order's MDL is the last of its iterations
+        raise absent("the MDL of each order", contents, are_among(wanted, contents.numbers, self.tolerance))
+
+    def _arrangements(self, series: Series) -> list[Array]:
         """Its values from the lowest order up, in each way that its rows may be meant."""
-        listings = [x for x in self.search.listings(series) if sorted(x) == self.expected.orders]
+        listings = [own for own in self.parsed.listings(series) if sorted(own) == self.expected.orders]
         if listings and not series.orders and (np.diff(series.values) >= 0).all():
-            listings.append(self.expected.natural_listings[-1])
+            listings.append(self.expected.best_first)
         return [series.values[np.argsort(listing)] for listing in listings]
 
     def _share_agreeing(self, got: Array) -> float:
         return np.count_nonzero(np.abs(got - self.expected.nearest_values(got)) <= self.tolerance) / len(got)
 
-    def compare(self) -> list[Quantity]:
-        if self.right:
-            return self._each_order(next(iter(self.right.values())))
-        for series, got in self.readings:
-            if series.named is not Named.EXTRA and self._share_agreeing(got) > 0.5:
-                return self._each_order(got)
-        offered = meant(self.search).values
-        is_meant = offered is not None and offered.named is not Named.UNKNOWN and offered in self.series
-        if offered and is_meant and (fault := self._fault_in(offered)):
-            return fault
-        wanted, contents = self.expected.values[:, 0], self.search.contents
-        # A right trace also passes for that of a known mistake which leaves orders out.
-        if self.right_trace and len(wanted) == self.search.sizes.M:
-            return self._choice(wanted)  # each order's MDL is the last of its iterations
-        raise absent("the MDL of each order", contents, are_among(wanted, contents.numbers, self.tolerance))
-
     def _fault_in(self, series: Series) -> list[Quantity]:
         orders, count = self.expected.orders, len(series.values)
         if count != len(orders):
             is_mdl = are_among(series.values, np.sort(self.expected.values, axis=None), self.tolerance)
-            if self.right_trace and not is_mdl:
+            if self.has_right_trace and not is_mdl:
                 return []  # such as the values after the merges
-            return violation(
-                "orders recorded",
-                count,
-                len(orders),
-                f"It records the MDL of {count} orders, not {len(orders)}.",
-            )
+            sentence = f"It records the MDL of {count} orders, not {len(orders)}."
+            return violation("orders recorded", count, len(orders), sentence)
         if series.orders and (missing := set(orders) - set(series.orders)):
             sentence = f"No MDL is labelled with order {min(missing)}."
             return violation("orders recorded", count - len(missing), count, sentence)
-        drawn = meant(self.search).lines.by_order
-        readings = [np.array(list(drawn.values()))] if list(drawn) == orders else self._readings(series)
-        return self._each_order(readings[0]) if readings else []
+        as_drawn = offered(self.parsed).lines.by_order
+        if list(as_drawn) == orders:
+            return self._each_order(np.array(list(as_drawn.values())))
+        options = self.arrangements[series]
+        return self._each_order(options[0]) if options else []
 
     def _each_order(self, got: Array) -> list[Quantity]:
         rows = zip(self.expected.orders, got, self.expected.nearest_values(got), strict=True)
@@ -83,8 +86,8 @@ class Values:
     def _list_of_orders(self) -> list[Quantity]:
         """It is optional. A longer one labels the trace."""
         orders = self.expected.orders
-        for series in self.series:
-            is_list = len(series.path) == 1 and re.fullmatch(r"(?i)orders|ms|m_values", str(series.path[0]))
+        for series in self.candidates:
+            is_list = len(series.path) == 1 and is_called(series.path[0], names.ALL_ORDERS)
             if is_list and series.is_counter and sorted(series.values) != orders:
                 sentence = f"Its list of orders is not 1 to {len(orders)}."
                 return violation("orders listed", len(series.values), len(orders), sentence)
@@ -92,63 +95,15 @@ class Values:
 
     def _choice(self, values: Array) -> list[Quantity]:
         """The chosen order is optional, but if it is there it must be the one with the least MDL."""
-        result, sizes = self.search.contents.result, self.search.sizes
-        best, chosen = self.expected.orders[int(values.argmin())], []
+        result, sizes = self.parsed.contents.result, self.parsed.sizes
+        best = self.expected.orders[int(values.argmin())]
+        chosen = []
         if isinstance(result, dict):
-            chosen = [value for name, value in result.items() if CHOICE_NAME.fullmatch(str(name).lower())]
+            named = [item for name, item in result.items() if is_called(name, names.CHOSEN_ORDER)]
+            chosen = [item for item in named if type(item) is float and item.is_integer()]
         elif isinstance(result, list):
-            # In a bare tuple a whole number may be something else: a size, or the position of the best order.
-            choices = set(self.expected.orders) - {*sizes, best - 1, sizes.M - best, sizes.M - 1}
+            # In a bare tuple a whole number may be something else.
+            positions_of_best, merge_count = (best - 1, sizes.M - best), sizes.M - 1
+            choices = set(self.expected.orders) - {*sizes, *positions_of_best, merge_count}
             chosen = [item for item in result if type(item) is float and item in choices]
-        return [
-            absolute("the chosen order", x, best, 0) for x in chosen if type(x) is float and x.is_integer()
-        ]
-
-    def doubt_extras(self) -> list[Quantity]:
-        """Numbers that nothing explains may be a wrong MDL, which only a person can tell."""
-        for series in self.series:
-            if series not in self.right and not series.is_counter and not self._is_explained(series):
-                where = f" under {series.names[-1][:60]!r}" if series.names else ""
-                raise Unreadable(
-                    f"it has a number for each order{where} that is not the MDL or a known extra"
-                )
-        if not self.right:
-            single = np.array([leaf for _, leaf in self.search.contents.leaves if type(leaf) is float])
-            large = single[(np.abs(single) > self.expected.scale / 2) & (single != single.round())]
-            if large.size and not are_among(large, np.sort(np.concatenate(self._pools())), self.tolerance):
-                raise Unreadable("the grader cannot find the MDL of each order in it")
-        return []
-
-    def _is_explained(self, series: Series) -> bool:
-        if series.named is Named.MDL:
-            return are_among(series.values, self.expected.allowed, self.tolerance)
-        if len(series.values) < len(self.expected.orders):
-            return True
-        is_small = np.abs(series.values).max() < SMALL * self.expected.scale
-        if self.right:
-            is_extra = is_small or series.named is Named.EXTRA
-            return is_extra or self._is_known(series.values) or self._is_other_criterion(series)
-        # Nothing else is offered as the MDL, so a name that says nothing may mean that.
-        if series.named is Named.UNKNOWN:
-            return are_among(series.values, self._penalties(), self.tolerance)
-        return is_small or self._is_known(series.values)
-
-    def _penalties(self) -> Array:
-        N, M, p, _ = self.search.sizes
-        counts = np.arange(1, M + 1) * (1 + p + p * (p + 1) / 2) - 1
-        return np.asarray(counts * np.log(N * p) / 2)
-
-    def _pools(self) -> list[Array]:
-        """The penalties, and the MDL, cost and log likelihood at any point of the search, each sorted."""
-        allowed, penalties = self.expected.allowed, self._penalties()
-        costs = np.sort(np.subtract.outer(allowed, penalties), axis=None)
-        return [penalties, allowed, costs, -costs[::-1]]
-
-    def _is_known(self, values: Array) -> bool:
-        return any(are_among(values, pool, self.tolerance) for pool in self._pools())
-
-    def _is_other_criterion(self, series: Series) -> bool:
-        """Such as BIC: a multiple of the MDL, with another penalty."""
-        mdl = next(iter(self.right.values()))
-        rests = [got - factor * mdl for got in self._readings(series) for factor in (0, 1, -1, 2, -2)]
-        return any(is_linear(rest, 4 * self.tolerance) for rest in rests)
+        return [absolute("the chosen order", order, best, 0) for order in chosen]

@@ -8,6 +8,8 @@ import numpy as np
 
 from grader.judging.quantity import Array
 
+MAX_EXTRA_POINTS = 3  # in the trace of one order: its start, its merge, and its last value again
+
 
 @dataclass
 class ExpectedSearch:
@@ -22,19 +24,23 @@ class ExpectedSearch:
     def exactly(cls, values: dict[int, float], parameters: dict[int, Any], traces: dict[int, Any]) -> Self:
         steps = [list(trace[1:]) for trace in traces.values()]
         count = sum(map(len, steps))
-        extras = [*(trace[0] for trace in traces.values()), *values.values()]
         return cls(
-            parameters,
-            np.array([[values[M]] for M in sorted(values)]),
-            steps,
-            extras,
-            count,
-            count + 3 * len(traces),
+            parameters=parameters,
+            values=np.array([[values[M]] for M in sorted(values)]),
+            steps=steps,
+            extras=[*(trace[0] for trace in traces.values()), *values.values()],
+            shortest_trace=count,
+            longest_trace=count + MAX_EXTRA_POINTS * len(traces),
         )
 
     @cached_property
     def orders(self) -> list[int]:
         return sorted(self.parameters)
+
+    @property
+    def plain_values(self) -> Array:
+        """The first of each order's acceptable values, which is what `mdl` gives."""
+        return self.values[:, 0]
 
     @cached_property
     def scale(self) -> float:
@@ -46,10 +52,16 @@ class ExpectedSearch:
         return np.sort(np.concatenate([*self.steps, self.extras]))
 
     @cached_property
+    def best_first(self) -> list[int]:
+        return [self.orders[index] for index in np.argsort(self.plain_values)]
+
+    @property
+    def highest_first(self) -> list[int]:
+        return self.orders[::-1]
+
+    @property
     def natural_listings(self) -> list[list[int]]:
-        """The orders from the highest down, from the lowest up, and best first."""
-        ranked = [self.orders[index] for index in np.argsort(self.values[:, 0])]
-        return [self.orders[::-1], self.orders, ranked]
+        return [self.highest_first, self.orders, self.best_first]
 
     def steps_in(self, listing: list[int]) -> list[float]:
         steps = dict(zip(self.parameters, self.steps, strict=False))
@@ -57,4 +69,5 @@ class ExpectedSearch:
 
     def nearest_values(self, got: Array) -> Array:
         """Of each order's acceptable values, the one nearest to the student's."""
-        return np.asarray(self.values[np.arange(len(got)), np.abs(self.values - got[:, None]).argmin(axis=1)])
+        nearest = np.abs(self.values - got[:, None]).argmin(axis=1)
+        return np.asarray(self.values[np.arange(len(got)), nearest])

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from grader.judging.quantity import Array, Malformed, Quantity, Unreadable, Violation
-from grader.lab.search.series import Contents, outline
+from grader.lab.search.contents import Contents, outline
 from grader.sandbox.confined.plain import OPAQUE
 
 
