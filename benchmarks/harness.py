@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from grader.batch.executors import Options, grade_all
+from grader.batch.dispatch import grade_all
+from grader.batch.executors import Options
 from grader.intake.submission import Submission
 from grader.lab.functions import FUNCTIONS
 from grader.result import Result, Status

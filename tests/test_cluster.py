@@ -11,8 +11,9 @@ from unittest.mock import MagicMock
 
 import pytest
 
-from grader.batch import cluster as connection
-from grader.batch.executors import Options, grade_all
+from grader.batch import cluster_link as connection
+from grader.batch.dispatch import grade_all
+from grader.batch.executors import Options
 from grader.errors import GraderError
 from grader.intake.submission import Submission
 from grader.settings import load_settings

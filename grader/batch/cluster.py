@@ -1,71 +1,62 @@
-"""The connection to a Dask cluster. Students' work and the key cross it, so it has to be private."""
+"""Grading on a Dask cluster."""
 
-import ipaddress
+import sys
+import threading
+import time
 from collections.abc import Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import Future
 from contextlib import contextmanager
-from typing import Any
+from copy import copy
+from functools import cache
 
-import distributed
-from distributed.comm.addressing import parse_address, parse_host_port
-
+from grader.answers import private_key
+from grader.batch.cluster_link import connect
+from grader.batch.executors import Options, Pool, grade_safely
 from grader.errors import GraderError
+from grader.installation import source_digest
+from grader.intake.submission import Submission
+from grader.judging.key import Key
+from grader.lab.graded import Graded
+from grader.sandbox.launcher import Sandbox, find_interpreter
+from grader.settings import Settings
 
-CONNECT_SECONDS = 15
-ENCRYPTED_SCHEMES = {"tls", "wss"}
-
-
-def is_private(address: str) -> bool:
-    """Encrypted, or within this machine. No name is looked up, since it could lead elsewhere later."""
-    scheme, location = parse_address(address)
-    if scheme in ENCRYPTED_SCHEMES:
-        return True
-    try:
-        host, _ = parse_host_port(location, default_port=0)
-        return host == "localhost" or ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False
-
-
-def _require_private(role: str, address: str) -> None:
-    if not is_private(address):
-        raise GraderError(
-            f"The {role} at {address} would get students' work and the answer key unencrypted. "
-            "Run the cluster with TLS and give a tls:// address, or pass --no-tls if you trust the network."
-        )
-
-
-class Cluster:
-    def __init__(self, client: Any, require_tls: bool) -> None:
-        self.client, self._require_tls = client, require_tls
-
-    def threads(self) -> int:
-        """Looks at the workers each time: a scheduler on this machine may take in some from elsewhere."""
-        threads_by_worker: dict[str, int] = self.client.nthreads()
-        if self._require_tls:
-            for worker in threads_by_worker:
-                _require_private("worker", worker)
-        return sum(threads_by_worker.values())
+_sandbox_lock = threading.Lock()
 
 
 @contextmanager
-def connect(scheduler: str, require_tls: bool) -> Iterator[Cluster]:
-    if require_tls:
-        _require_private("scheduler", scheduler)
-    try:
-        client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError, RuntimeError) as error:  # the last two are about TLS
-        advice = ""
-        if parse_address(scheduler)[0] in ENCRYPTED_SCHEMES:
-            advice = " Check the certificates in Dask's distributed.comm.tls settings."
-        raise GraderError(f"Cannot reach a Dask scheduler at {scheduler}.{advice}") from error
-    with client:
-        try:
-            yield Cluster(client, require_tls)
-        except Exception as error:
-            # Dask raises many kinds of error once its scheduler is gone.
-            if isinstance(error, distributed.KilledWorker | CancelledError) or client.status != "running":
-                raise GraderError(
-                    "The cluster lost its scheduler or too many workers. Run the same command to go on."
-                ) from error
-            raise
+def cluster_pool(scheduler: str, seed: int, settings: Settings, options: Options) -> Iterator[Pool]:
+    with connect(scheduler, options.require_tls) as cluster:
+        if not cluster.threads():
+            print("The cluster has no workers yet. Waiting for one.", file=sys.stderr)
+        while not cluster.threads():  # nothing is sent before the first worker has been looked at
+            time.sleep(1)
+        # A task, not scattered data, so that Dask can make it again when a worker dies.
+        key = cluster.client.submit(copy, private_key(seed), pure=False)
+        executor = cluster.client.get_executor(pure=False)
+
+        def submit(submission: Submission) -> Future[Graded]:
+            future: Future[Graded] = executor.submit(
+                _grade_on_worker, submission, key, settings, options, source_digest()
+            )
+            return future
+
+        yield Pool(submit, lambda: 2 * cluster.threads() + 2)
+
+
+def _grade_on_worker(
+    submission: Submission, key: Key, settings: Settings, options: Options, version: str
+) -> Graded:
+    if version != source_digest():
+        raise GraderError("A Dask worker has another version of the grader. Install the same one everywhere.")
+    with _sandbox_lock:
+        sandbox = _worker_sandbox(options.python, options.confine)
+        sandbox.wait_until_ready()
+        if options.confine:
+            sandbox.require_confinement()
+    return grade_safely(submission, key, settings, sandbox.client)
+
+
+@cache
+def _worker_sandbox(python: str | None, confine: bool) -> Sandbox:
+    """It lasts as long as the Dask worker, and cleans up when that ends."""
+    return Sandbox(find_interpreter(python), confine)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from grader.batch.comparing import keep_for_comparing
 from grader.batch.course import Course
-from grader.batch.executors import Options, grade_all
+from grader.batch.dispatch import grade_all
+from grader.batch.executors import Options
 from grader.batch.stamps import grading_basis, stamp
 from grader.intake.submission import Submission
 from grader.lab.graded import Graded

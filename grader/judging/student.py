@@ -97,7 +97,9 @@ class Student:
     def _plain_call(self, function: str, arguments: Sequence[Any]) -> Call:
         work = self.rules.work(function, arguments)
         output_bytes = (self.limits.output_megabytes << 20) + OUTPUT_BYTES_PER_WORK * work
-        return Call(function, arguments, self.form(function), output_bytes, self.rules.result_bytes(function, work))
+        return Call(
+            function, arguments, self.form(function), output_bytes, self.rules.result_bytes(function, work)
+        )
 
     def _reason_not_to_call(self, trial: Trial, stand_ins: Collection[str]) -> Failure | None:
         """It has been given up, or it uses a function that was given up before it ever returned."""
