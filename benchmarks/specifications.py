@@ -45,6 +45,8 @@ def samples(corpus: Path) -> list[str]:
 def outcome(check: CheckResult) -> str:
     if check.status != "review":
         return "confirmed" if check.status == "passed" else check.status
+    if check.mistakes == ["meaning_missing"]:  # some writers call a bare list of shapes complete
+        return "review, shapes without meanings"
     if check.suggested is None:
         return "review, no suggestion"
     return "review, seems wrong" if check.seems_wrong else "review, seems right"

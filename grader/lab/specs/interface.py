@@ -128,8 +128,6 @@ def _is_given_elsewhere(spec: Specification, array: Array, places: list[Statemen
     """In a glossary, or by a reference such as `as in e_step`."""
     elsewhere = ("title", "invariants") if array.is_result else ("title", "invariants", "outputs")
     texts = [s.text.replace(spec.function, "") for s in places if s.role not in elsewhere]
-    if array.is_result:  # as in a signature that ends in "-> P"
-        texts += [s.text.rpartition(")")[2].replace(spec.function, "") for s in spec.under("title")]
     usual = array._replace(shape=SHAPES[array.name])
     if array != usual and not any(says("{one_fewer}", text) for text in texts):
         return False
@@ -168,9 +166,6 @@ def _integers(spec: Specification) -> Iterator[Doubt]:
         is_named = any(_is_about(name, text) for text in texts + spec.shared)
         if not is_named and len(pattern("{integer}").findall(" ".join(texts))) < len(names):
             yield Doubt("argument_missing", f"Add the argument {name}, with its meaning.")
-    for statement in listed:
-        if _wrong_shape(spec.function, "num_iterations", statement.text):
-            yield Doubt("shape_wrong", "num_iterations is an integer.", statement)
 
 
 def _meanings(spec: Specification) -> Iterator[Doubt]:

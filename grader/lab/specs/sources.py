@@ -77,7 +77,7 @@ class Sources:
         """It has no section, but may be there in a layout that was not recognised."""
         found = self._in_pdf if self.pdf else self._in_documents
         texts = [block.text for section in found for block in section.blocks]
-        if not any(section.functions for section in found):
+        if not any(section.function for section in found):
             return any(map(has_shape, texts)) or (not self.pdf and self._has_unknown_form)
         return any(function in text for text in texts)
 
@@ -131,7 +131,7 @@ class Sources:
         if self.reports:
             own = [text for text in own if "\n" in text.text.strip()]
         return [
-            Section(file, [function], blocks=list(docstring_blocks(text, line)))
+            Section(file, function, blocks=list(docstring_blocks(text, line)))
             for _, file, line, text in own[:MAX_PLACES]
         ]
 
@@ -160,14 +160,14 @@ def _blocks(path: str, text: str) -> list[Block] | None:
 
 def _sections_of(function: str, found: list[Section]) -> list[Section]:
     """Those with a shape come first."""
-    own = [section for section in found if function in section.functions]
+    own = [section for section in found if section.function == function]
     own.sort(key=lambda section: not any(has_shape(block.text) for block in section.blocks))
     return own[:MAX_PLACES]
 
 
 def _glossary(found: list[Section]) -> list[str]:
     """What could be a glossary's entry, among the text that belongs to no function."""
-    texts = [block.text for section in found if not section.functions for block in section.blocks]
+    texts = [block.text for section in found if not section.function for block in section.blocks]
     return [text for text in texts if shapes_in(text) or says("{glossary_entry}", text)][
         :MAX_GLOSSARY_ENTRIES
     ]

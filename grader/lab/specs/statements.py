@@ -19,7 +19,6 @@ SENTENCE_END = re.compile(
     r"\. (?=\w|->|\(\w\))"
     r"|(?:;| -) (?=[A-Za-z][\w /-]{1,20}:)|(?<=\)) (?=[A-Z]\w+:|[A-Z]{4,} )"  # before what may be a label
 )
-BARE_LABEL = re.compile(r"(?i)(inputs?|args|outputs?|returns|invariants?|ensures)\b")  # it needs no colon
 CODE = re.compile(r"def \w+\(|import \w+|from \S+ import ")
 MAX_STATEMENTS = 300
 MAX_STATEMENT_CHARACTERS = 1000
@@ -61,12 +60,8 @@ def _labelled(function: str, blocks: list[Block]) -> Iterator[tuple[Role, str, B
         for sentence in filter(None, SENTENCE_END.split(block.text)):
             piece = block._replace(text=sentence[:MAX_STATEMENT_CHARACTERS])
             label, text = split_label(piece)
-            if not label and role != "invariants" and (word := BARE_LABEL.match(text)):
-                label = split_label(Block(0, word[0], "line"))[0]
-            if (
-                label == role == "invariants" and piece.kind == "item"
-            ):  # "Permutation invariant" is no second label
-                text = text or sentence
+            if label == role == "invariants" and piece.kind == "item" and not text:
+                text = sentence  # "Permutation invariant" is no second label
             if label or _ends_the_part(piece, role):
                 role = label or "prose"
             if role not in ("inputs", "interface") and _has_data_shape(text):  # a label was missed or misread
