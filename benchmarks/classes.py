@@ -59,10 +59,19 @@ SAMPLES = [
 ]
 MIXED = ["", "\n\n" + PYPLOT, SPECIAL, STATS + "\n\n" + PYPLOT]
 FAULT_SHARE = 0.3
+FROM_THE_CORPUS = {"loops": "plain_loops", "torch": "torch_float64_tensors_only"}
 
 
-def write_class(folder: Path, size: int, kind: str = "mixed", seed: int = 0) -> None:
-    """`kind` is mixed, pdf, scripts or torch. A class of PDFs has the mixed code, of which 30% is faulty."""
+def write_class(folder: Path, size: int, kind: str = "mixed", seed: int = 0) -> Path:
+    """`kind` is one of these:
+
+    mixed    the reference in four styles, 30% of it faulty, with specifications in markdown
+    pdf      the same code, with a script and a PDF
+    scripts  the reference, with experiments at the top level
+    written  whole solutions that a model wrote from the handout
+    loops    a solution that loops over the samples in Python
+    torch    a solution that takes only tensors
+    """
     rng = random.Random(seed)
     # The scipy styles replace the density, so their mistakes must lie elsewhere.
     faults = [next(m.sources()) for m in mistakes.catalogue() if m.edit and m.equation != "(1)"]
@@ -70,19 +79,25 @@ def write_class(folder: Path, size: int, kind: str = "mixed", seed: int = 0) -> 
     documents = sorted((CORPUS / "specs" / "complete").glob("*/*.md"))
     specs = [path for path in documents if list(path.parent.iterdir()) == [path]]
     reports = sorted((CORPUS / "hand_ins").glob("*/*.pdf"))
+    written = sorted((CORPUS / "one_prompt").iterdir())
     for number in range(size):
-        source = rng.choice(faults) if number in faulty and kind in ("mixed", "pdf") else mistakes.SOLUTION
-        if kind == "torch":
-            source = (CORPUS / "right" / "torch_float64_tensors_only" / "lab6.py").read_text("utf-8")
+        if kind == "written":
+            files = {path.name: path.read_bytes() for path in written[number % len(written)].glob("*.*")}
+        elif kind in FROM_THE_CORPUS:
+            files = {"lab6.py": (CORPUS / "right" / FROM_THE_CORPUS[kind] / "lab6.py").read_bytes()}
+        elif kind == "scripts":
+            files = {"lab6.py": (mistakes.SOLUTION + EXPERIMENTS).encode()}
         else:
-            source += EXPERIMENTS if kind == "scripts" else MIXED[number % 4]
+            source = rng.choice(faults) if number in faulty else mistakes.SOLUTION
+            files = {"lab6.py": (source + MIXED[number % len(MIXED)]).encode()}
+        if kind == "pdf":
+            files["report.pdf"] = rng.choice(reports).read_bytes() + b"%%%d\n" % number
+            files["experiments.py"] = DRAW_AND_FIT.format(sample=rng.choice(SAMPLES)).encode()
+        elif kind != "written":
+            files["specs.md"] = rng.choice(specs).read_bytes() + b"\n<!-- %d -->\n" % number
+        files["lab6.py"] += b"\nSTUDENT = %d\n" % number
         student = folder / f"student{number:04}"
         student.mkdir(parents=True)
-        (student / "lab6.py").write_text(f"{source}\nSTUDENT = {number}\n", "utf-8")
-        if kind == "pdf":
-            (student / "report.pdf").write_bytes(rng.choice(reports).read_bytes() + b"%%%d\n" % number)
-            (student / "experiments.py").write_text(DRAW_AND_FIT.format(sample=rng.choice(SAMPLES)), "utf-8")
-            continue
-        (student / "specs.md").write_text(
-            f"{rng.choice(specs).read_text('utf-8')}\n<!-- {number} -->\n", "utf-8"
-        )
+        for name, content in files.items():
+            (student / name).write_bytes(content)
+    return folder

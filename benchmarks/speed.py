@@ -1,5 +1,9 @@
-"""Times the grader beside its peer in the same run. python -m benchmarks.speed [--scale]"""
+"""Times the grader beside its peer in the same run.
 
+python -m benchmarks.speed [code | pdf | others | check | scale ...], by default all but the last
+"""
+
+import compileall
 import os
 import shutil
 import statistics
@@ -12,17 +16,19 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import psutil
 
 from benchmarks.classes import write_class
+from grader.installation import ROOT
 from reference import data
 
 PEER = Path(__file__).with_name("peer.py")
 GRADER = [sys.executable, "-m", "grader"]
 CLASS_SIZE = 60
-ROUNDS = 5
+ROUNDS = 3
 
 
 def run(*command: str | Path, cwd: Path | None = None) -> None:
@@ -35,9 +41,9 @@ def timed(job: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def medians(*jobs: Callable[[], float], rounds: int = ROUNDS) -> list[float]:
+def medians(*jobs: Callable[[], float]) -> list[float]:
     """The jobs take turns, so that a busy spell of the machine's falls on all of them."""
-    times = [[job() for job in jobs] for _ in range(rounds)]
+    times = [[job() for job in jobs] for _ in range(ROUNDS)]
     return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
@@ -65,14 +71,25 @@ def first_batch_ever(source: Path) -> float:
             os.environ["XDG_CACHE_HOME"] = before
 
 
-def verdict(student: Path) -> float:
-    started = time.perf_counter()
+class Shown(NamedTuple):
+    code_verdict: float
+    whole_verdict: float
+
+
+def check(student: Path) -> Shown:
+    """The seconds until each appears in a terminal."""
     command: list[str | Path] = [*GRADER, "check", student, "--out", student.parent.parent / "report"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+    screen, terminal = os.openpty()
+    started = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal) as process:
+        assert os.read(screen, 100).startswith(b"Code")
+        code_verdict = time.perf_counter() - started
         assert process.stdout and process.stdout.readline().startswith(b"Score")
-        seconds = time.perf_counter() - started
+        whole_verdict = time.perf_counter() - started
         process.communicate()
-    return seconds
+    os.close(screen)
+    os.close(terminal)
+    return Shown(code_verdict, whole_verdict)
 
 
 def plain_pytest(student: Path) -> float:
@@ -96,9 +113,12 @@ def as_brightspace_zip(folder: Path) -> Path:
     return folder.with_name("download.zip")
 
 
-def compare(work: Path) -> None:
-    mixed = work / "mixed"
-    write_class(mixed, CLASS_SIZE)
+def report(title: str, theirs: float, ours: float) -> None:
+    print(f"{title}: peer {theirs:.2f} s, batch {ours:.2f} s, {theirs / ours:.2f} times as fast", flush=True)
+
+
+def code_alone(work: Path) -> None:
+    mixed = write_class(work / "mixed", CLASS_SIZE)
     download = as_brightspace_zip(mixed)
     batch(mixed)
     theirs, first, ours, rerun, zipped = medians(
@@ -108,46 +128,47 @@ def compare(work: Path) -> None:
         lambda: batch(mixed, cold=False),
         lambda: batch(download),
     )
-    print(f"mixed class: peer {theirs:.2f} s, batch {ours:.2f} s, {theirs / ours:.2f} times as fast")
-    print(f"  with an empty user cache {first:.2f} s, {theirs / first:.2f} times as fast")
-    print(f"  as a Brightspace zip {zipped:.2f} s, {theirs / zipped:.2f} times as fast")
-    print(f"  rerun {rerun:.2f} s, {rerun / ours:.3f} of the first run")
-    for kind in ("pdf", "scripts", "torch"):
-        write_class(work / kind, CLASS_SIZE, kind)
+    report("mixed class", theirs, ours)
+    report("  with an empty user cache", theirs, first)
+    report("  as a Brightspace zip", theirs, zipped)
+    print(f"  rerun {rerun:.2f} s")
+
+
+def with_pdfs(work: Path) -> None:
+    folder = write_class(work / "pdf", CLASS_SIZE, "pdf")
+    batch(folder)
     theirs, first, ours = medians(
-        lambda: peer(work / "pdf"),
-        lambda: first_batch_ever(work / "pdf"),
-        lambda: batch(work / "pdf"),
-        rounds=3,
+        lambda: peer(folder), lambda: first_batch_ever(folder), lambda: batch(folder)
     )
-    print(
-        f"with PDFs: peer on the code alone {theirs:.2f} s, batch {ours:.2f} s, "
-        f"{theirs / ours:.2f} times as fast"
-    )
-    print(f"  with an empty user cache {first:.2f} s, {theirs / first:.2f} times as fast")
-    theirs, ours = peer(work / "scripts"), batch(work / "scripts")
-    print(f"unguarded scripts: peer {theirs:.2f} s, batch {ours:.2f} s, {theirs / ours:.2f} times as fast")
-    print(f"torch, which the peer's numpy inputs cannot drive: batch {batch(work / 'torch'):.2f} s")
-    write_class(work / "single", 1)
-    student = work / "single" / "student0000"
-    theirs, ours, usage = medians(
-        lambda: plain_pytest(student),
-        lambda: verdict(student),
-        lambda: timed(lambda: run(*GRADER, "--help")),
-        rounds=15,
-    )
-    print(
-        f"one submission: pytest {theirs:.3f} s, verdict {ours:.3f} s, "
-        f"ratio {ours / theirs:.2f}; --help {usage:.3f} s"
-    )
+    report("with PDFs, of which the peer reads none", theirs, ours)
+    report("  with an empty user cache", theirs, first)
+
+
+def other_classes(work: Path) -> None:
+    for kind, size in [("written", CLASS_SIZE), ("scripts", CLASS_SIZE), ("loops", 4)]:
+        folder = write_class(work / kind, size, kind)
+        report(f"{kind}, {size} submissions", peer(folder), batch(folder))
+    seconds = batch(write_class(work / "torch", CLASS_SIZE, "torch"))
+    print(f"torch, which the peer's numpy inputs cannot drive: batch {seconds:.2f} s")
+
+
+def self_check(work: Path) -> None:
+    for kind in ("mixed", "pdf"):
+        student = write_class(work / f"one-{kind}", 1, kind) / "student0000"
+        check(student)
+        runs = [(plain_pytest(student), *check(student)) for _ in range(15)]
+        theirs, code, whole = np.median(runs, axis=0)
+        print(f"check, {kind}: pytest {theirs:.2f} s, code verdict {code:.2f} s, whole verdict {whole:.2f} s")
+    (usage,) = medians(lambda: timed(lambda: run(*GRADER, "--help")))
+    print(f"--help: {usage:.2f} s")
 
 
 def scale(work: Path) -> None:
     for size in (200, 2000):
-        source = work / f"class{size}"
-        write_class(source, size, "pdf", seed=size)
+        source = write_class(work / f"class{size}", size, "pdf", seed=size)
+        out = work / f"class{size}-out"
         started, peak = time.perf_counter(), 0
-        command: list[str | Path] = [*GRADER, "batch", source, "--out", work / f"class{size}-out"]
+        command: list[str | Path] = [*GRADER, "batch", source, "--out", out]
         process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         while process.poll() is None:
             with suppress(psutil.Error):
@@ -155,21 +176,26 @@ def scale(work: Path) -> None:
             time.sleep(0.5)
         assert process.returncode == 0
         each = 1000 * (time.perf_counter() - started) / size
-        rerun = batch(source, cold=False)
-        print(
-            f"{size} submissions: {each:.1f} ms each, "
-            f"peak {peak >> 20} MB; rerun with the class page {rerun:.2f} s"
-        )
+        print(f"{size} submissions with PDFs: {each:.0f} ms each, peak {peak >> 20} MB")
+        with (out / "marks.csv").open("a", encoding="utf-8") as sheet:
+            sheet.write("student0000,pdf.D13.answer1,1,A comment\n")
+        print(f"  rerun after one mark: {batch(source, cold=False):.2f} s", flush=True)
 
 
-def main() -> None:
+PARTS = {"code": code_alone, "pdf": with_pdfs, "others": other_classes, "check": self_check, "scale": scale}
+
+
+def main(parts: list[str]) -> None:
+    for package in ("grader", "reference"):  # as pip does, and did for the peer's libraries
+        compileall.compile_dir(ROOT / package, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         np.savez(work / "data.npz", *data.generate())
         # The peer gets single-threaded BLAS too, which makes it faster.
         os.environ.update(DATA=str(work / "data.npz"), MPLBACKEND="Agg", OPENBLAS_NUM_THREADS="1")
-        (scale if "--scale" in sys.argv else compare)(work)
+        for part in parts:
+            PARTS[part](work)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or ["code", "pdf", "others", "check"])

@@ -14,10 +14,12 @@ from grader import __version__
 from grader.errors import GraderError
 from grader.installation import require_reference
 from grader.lab.functions import FUNCTIONS
+from grader.lab.identity import GRADE_ITEM, SUBJECT
 from grader.sandbox.launcher import Sandbox, find_interpreter
 
 if TYPE_CHECKING:
     from grader.batch.overview import Overview
+    from grader.result import CheckResult
 
 MAX_LISTED = 10
 EXISTING = click.Path(exists=True, path_type=Path)
@@ -41,10 +43,14 @@ class Commands(click.Group):
         return name, command, rest
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=Commands,
+    help=f"Grade the lab on {SUBJECT}.",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(__version__)
 def cli() -> None:
-    """Grade the lab on Gaussian mixtures, EM and order estimation by MDL."""
+    pass
 
 
 @cli.command()
@@ -64,14 +70,18 @@ def check(
     # First, so that it warms up during the imports below.
     with Sandbox(find_interpreter(python)) as sandbox:
         from grader.feedback.summary import printable
-        from grader.feedback.terminal import verdict
+        from grader.feedback.terminal import code_verdict, verdict
         from grader.selfcheck import grade_path, write_outputs
         from grader.settings import load_settings
 
         settings = load_settings(settings_file)
 
+        def show_early(checks: list["CheckResult"]) -> None:
+            if sys.stderr.isatty():
+                click.echo(code_verdict(checks), err=True)
+
         def run() -> int:
-            graded = grade_path(path, sandbox, settings, only, out)
+            graded = grade_path(path, sandbox, settings, only, out, show_early)
             click.echo(verdict(graded.result))
             write_outputs(graded, path, out, click.echo)
             click.echo(f"\nReport: {printable(str(out / 'report.html'))}")
@@ -95,7 +105,7 @@ def check(
 @click.argument("source", type=EXISTING)
 @click.option("--out", type=FOLDER, required=True, help="A new folder, or that of an earlier run.")
 @click.option("--roster", type=FILE, help="The LMS's grade export, as CSV.")
-@click.option("--item", metavar="NAME", help="The roster's grade item, if it is not called Lab 6.")
+@click.option("--item", metavar="NAME", help=f"The roster's grade item, if it is not called {GRADE_ITEM}.")
 @settings_option
 @python_option
 @click.option(

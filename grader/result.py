@@ -53,9 +53,12 @@ class Diagnosis:
 
     @property
     def reference(self) -> str:
+        if not self.equation:
+            return ""
         if not self.equation.startswith("("):
-            return self.equation and f"See {self.equation}."
-        return f"See equation{'s' * (',' in self.equation)} {self.equation}."
+            return f"See {self.equation}."
+        noun = "equations" if "," in self.equation else "equation"
+        return f"See {noun} {self.equation}."
 
 
 @dataclass

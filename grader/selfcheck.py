@@ -10,8 +10,9 @@ from grader.files import refuse_foreign, write_atomically
 from grader.grade import grade, has_report
 from grader.intake.collect import read_path
 from grader.lab.graded import Graded
+from grader.lab.identity import MODULE
 from grader.lab.points import check_points, with_pdf
-from grader.result import Result, to_json
+from grader.result import CheckResult, Result, to_json
 from grader.sandbox.launcher import Sandbox
 from grader.settings import Settings, load_settings
 
@@ -29,23 +30,30 @@ def check(path: Path) -> Result:
 
 
 def grade_path(
-    path: Path, sandbox: Sandbox, settings: Settings, only: str | None = None, out: Path | None = None
+    path: Path,
+    sandbox: Sandbox,
+    settings: Settings,
+    only: str | None = None,
+    out: Path | None = None,
+    on_code_checked: Callable[[list[CheckResult]], None] | None = None,
 ) -> Graded:
     submission = read_path(path, out.resolve() if out else None)
     if submission.refusal:
         raise GraderError(f"Cannot grade {path}: {submission.refusal}. {submission.remedy}".strip())
     key = public_key()
-    _ = sandbox.layers  # an interpreter that cannot start is reported here, with its reason
-    if has_report(submission):
-        return grade(submission, key, settings, sandbox.client, only)
+    sandbox.wait_until_ready()
     # The code is checked long before the report is written, and a repository need not hold that.
-    graded = grade(submission, key, with_pdf(settings, False), sandbox.client, only)
-    if settings.parts.get("pdf") != 0 and not only:
+    needs_reminder = not has_report(submission) and settings.parts.get("pdf") != 0 and not only
+    if not has_report(submission):
+        settings = with_pdf(settings, False)
+    graded = grade(submission, key, settings, sandbox.client, only, on_code_checked=on_code_checked)
+    if needs_reminder:
         graded.result.notes.insert(0, REMINDER)
     return graded
 
 
 def write_outputs(graded: Graded, path: Path, out: Path, echo: Callable[[str], None]) -> None:
+    # Late, so that the verdict does not wait for Jinja.
     from grader.feedback import ci
     from grader.feedback.html import SIGNATURE, render_report
 
@@ -53,7 +61,7 @@ def write_outputs(graded: Graded, path: Path, out: Path, echo: Callable[[str], N
     outputs: dict[str, tuple[str, str | bytes]] = {
         "report.html": (SIGNATURE, render_report(graded)),
         "result.json": ('"max_score"', to_json(result)),
-        "junit.xml": ('<testsuite name="lab6"', ci.junit(result)),
+        "junit.xml": (f'<testsuite name="{MODULE}"', ci.junit(result)),
     }
     for name, (signature, _) in outputs.items():
         refuse_foreign(out / name, signature)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from grader.feedback.summary import printable
 from reference.mistakes import SOLUTION
-from tests.conftest import SPECS, run_grader, with_prelude, write_files
+from tests.conftest import SPECS, edited, run_grader, with_prelude, write_files
 
 
 def test_exit_statuses_and_files(tmp_path):
@@ -97,3 +97,15 @@ def test_watch_checks_again_when_a_file_is_saved(tmp_path):
             assert "16/16" in scores
         finally:
             process.terminate()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no pseudo-terminal")
+def test_a_terminal_gets_the_codes_verdict_before_the_documents_are_read(tmp_path):
+    write_files(tmp_path, {"lab6.py": edited("RIDGE = 1e-6", "RIDGE = 0")})
+    screen, terminal = os.openpty()
+    command = [sys.executable, "-m", "grader", "check"]
+    run = subprocess.run(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=terminal, text=True)
+    os.close(terminal)
+    with open(screen) as shown:
+        assert shown.readline() == "Code 69/72. Look at m_step first.\n"
+    assert run.stdout.startswith("Score ")

@@ -260,3 +260,9 @@ def test_a_damaged_message_is_refused_or_read_and_never_worse(message, data):
     except (wire.Unreadable, EOFError):
         return
     assert len(wire.encode(decoded)) < 10 * len(encoded)
+
+
+@pytest.mark.parametrize("trouble", ["import os; os._exit(0)", "raise ValueError"])
+def test_trouble_on_one_input_leaves_the_later_ones_their_own_results(graded, trouble):
+    result = graded(with_prelude("e_step", f"if args[0].shape == (7, 2): {trouble}"), only="e_step")
+    assert [check.id for check in result.with_status("failed")] == ["e_step.values"]

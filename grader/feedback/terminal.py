@@ -51,3 +51,12 @@ def verdict(result: Result) -> str:
     if result.notes:
         lines += ["", *(f"Note: {printable(note)}" for note in result.notes[:3])]
     return "\n".join(lines)
+
+
+def code_verdict(checks: list[CheckResult]) -> str:
+    """One line, which can be shown while the documents are still being read."""
+    result = Result("", checks)
+    line = f"Code {points(result.score)}/{points(result.max_score)}."
+    if first := first_step(result):
+        line += f" Look at {first.subject} first."
+    return line

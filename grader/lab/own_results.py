@@ -102,3 +102,7 @@ def _is_drawable(values: Any) -> bool:
 
 def _same(one: Sequence[Any], other: Sequence[Any]) -> bool:
     return all(np.array_equal(a, b) for a, b in zip(one, other, strict=True))
+
+
+def wrong_on_experiments(judge: Judge) -> set[str]:
+    return {function for function in ("run_em", "estimate_order") if not is_right(judge, function)}

@@ -1,1 +1,1 @@
-"""Runs untrusted Python in a confined process and brings back plain data. Knows nothing of EM."""
+"""Runs untrusted Python in a confined process and brings back plain data."""

@@ -95,7 +95,7 @@ class Loader:
             return 0
         if dots := max((len(name) - len(name.lstrip(".")) for name in script.imports), default=0):
             return dots
-        # `from lab6 import x` beside a lab6.py means that file, even in a folder called lab6.
+        # `from work import x` beside a work.py means that file, even in a folder called work.
         if file.stem != package and file.with_name(f"{package}.py").exists():
             return 0
         is_member = file.stem == "__init__" or any(name.startswith(f"{package}.") for name in script.imports)
@@ -111,7 +111,7 @@ class Loader:
             return self._spec(name, own) if own in self.survey.sources else spec
         if path is not None and not any(Path(entry).is_relative_to(self.root) for entry in path):
             return None
-        # An upload may have renamed the file (`em (1).py`) or flattened its folder.
+        # An upload may have renamed the file (`fit (1).py`) or flattened its folder.
         stem = plain_stem(name.rpartition(".")[2])
         alike = [file for file in self.survey.sources if plain_stem(file) == stem]
         alike = [file for file in alike if file.endswith(".py")] or alike  # a notebook may run another
@@ -120,7 +120,7 @@ class Loader:
 
     def _spec(self, name: str, path: str) -> ModuleSpec:
         if path in self.survey.passed_over and plain_stem(path) == plain_stem(self.survey.chosen_file):
-            path = self.survey.chosen_file  # `import em` gets `em (1).py`, if that was chosen over em.py
+            path = self.survey.chosen_file  # `import fit` gets `fit (1).py`, if that was the choice
         script, execute = self.survey.script(path), self._execute
 
         class ByStatement(SourceFileLoader):
@@ -173,7 +173,7 @@ class Loader:
                     raise RuntimeError("this statement hung or ended the process")
                 exec(statement.code, namespace)
         finally:
-            # A script may reuse a function's name for a result, as in `mdl = []`.
+            # A script may reuse a function's name for a result, as in `cost = []`.
             for name, function in defined.items():
                 if not callable(namespace.get(name)):
                     namespace[name] = function

@@ -23,7 +23,7 @@ MAIN_TEST = re.compile(r"__name__ == '__main__'|'__main__' == __name__")
 
 @lru_cache(maxsize=None)
 def plain_stem(path: str) -> str:
-    """`Lab_6 (1).py`, `lab6.ipynb.json` and `lab6/__init__.py` are all `lab6`."""
+    """`My_Fit (1).py`, `myfit.ipynb.json` and `myfit/__init__.py` are all `myfit`."""
     file = PurePosixPath(path.replace(".ipynb.", "."))
     stem = file.parent.name if file.stem == "__init__" else file.stem
     stem = re.sub(r"^\d+-\d+ - .* - |^.*?_\d{3,}_\d{3,}_", "", stem)  # the prefix of an LMS download
@@ -165,7 +165,7 @@ class Script:
                 if statement.has_call:
                     statement.changes -= own_modules
             if not statement.is_definition:
-                # `mdl = mdl(...)` does not define mdl, and `setup()` binds what setup declares global.
+                # `cost = cost(...)` does not define cost, and `setup()` binds what setup declares global.
                 statement.binds -= self.definitions.keys()
                 for name in statement.reads & self.definitions.keys():
                     statement.binds |= self.definitions[name].sets_globals
