@@ -11,7 +11,7 @@ from typing import NamedTuple
 from playwright.sync_api import Page
 
 
-class Desk(NamedTuple):
+class RunningDesk(NamedTuple):
     link: str
     process: subprocess.Popen[str]
 
@@ -21,12 +21,12 @@ def chromium() -> str | None:
 
 
 @contextmanager
-def running_desk(out: Path) -> Iterator[Desk]:
+def running_desk(out: Path) -> Iterator[RunningDesk]:
     command = [sys.executable, "-m", "grader", "mark", str(out), "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout
-            yield Desk(process.stdout.readline().split()[-1], process)
+            yield RunningDesk(process.stdout.readline().split()[-1], process)
         finally:
             process.kill()
 

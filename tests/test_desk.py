@@ -8,21 +8,33 @@ import subprocess
 import sys
 import threading
 import zipfile
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
+from types import SimpleNamespace
 from urllib.parse import urlencode, urlsplit
 
 import pytest
 from playwright.sync_api import sync_playwright
+from werkzeug.serving import make_server
 
 from benchmarks.desk import mark_everything
 from benchmarks.desk_driver import Keyboard, chromium, running_desk
-from grader.marking.ledger import Ledger
+from grader.batch.folder import locked
+from grader.desk.cards import open_cards
+from grader.desk.classroom import Classroom
+from grader.desk.context import Desk
+from grader.desk.guard import guarded
+from grader.desk.pictures import Pictures
+from grader.desk.server import desk_application
+from grader.marking.decision import Decision
+from grader.result import CheckResult, Result
 from reference.mistakes import SOLUTION
 from tests.conftest import ROOT, SPECS, edited, needs, run_grader, stored, write_files
+from tests.folders import decisions, opened_ledger, rerun
 from tests.pdfs import ANSWERS, pdf_of, usual_lines
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 ONE, TWO, THREE = "sample-one-101", "sample-two-102", "sample-three-103"
+UNKNOWN = "sample-unknown-104"
 ANSWER = "pdf.D13.answer1"
 ROSTER = "Username,Last Name,First Name,Lab 6 Points Grade <Numeric MaxPoints:150>\n"
 BATCH = ["batch", "class", "--out", "out"]
@@ -53,8 +65,30 @@ def out(graded_class, tmp_path):
     return shutil.copytree(graded_class, tmp_path, dirs_exist_ok=True) / "out"
 
 
+@contextmanager
+def served(out, sandbox):
+    """The desk in this process, which starts far sooner than the command."""
+    classroom = Classroom(out)
+    pictures = Pictures(classroom.course.store, sandbox.client, classroom.course.settings.limits)
+    application = guarded(desk_application(Desk(classroom, pictures, confine=True)), "secret")
+    server = make_server("127.0.0.1", 0, application, threaded=True)
+    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    with closing(classroom.ledger):
+        try:
+            yield SimpleNamespace(link=f"http://127.0.0.1:{server.port}/secret/")
+        finally:
+            server.shutdown()
+
+
 @pytest.fixture
-def desk(out):
+def desk(out, sandbox):
+    with served(out, sandbox) as running:
+        yield running
+
+
+@pytest.fixture
+def command(out):
+    """grader mark itself."""
     with running_desk(out) as running:
         yield running
 
@@ -98,17 +132,29 @@ def send(desk, path, body=None, form=None, **headers):
         return response.status, response.read().decode(errors="replace"), response.headers
 
 
-def decisions(out, submission):
-    with closing(Ledger(out / ".grader" / "marks.sqlite")) as ledger:
-        return ledger.decisions(submission)
-
-
 def digest(out, submission):
     return json.loads((out / ".grader" / "state.json").read_bytes())["files"][submission]
 
 
-def test_a_class_is_marked_to_its_import_file_by_keyboard_alone(new_page, desk, out):
-    mark_everything(new_page(desk.link), desk.link)
+def entry_for(out, submission, item=ANSWER, **mark):
+    return {"submission": submission, "item": item, "seen": 0, "digest": digest(out, submission), **mark}
+
+
+def decide(desk, out, submission, item, **fields):
+    form = {"submission": submission, "item": item, "digest": digest(out, submission), **fields}
+    with opened_ledger(out) as ledger:
+        form.setdefault("seen", ledger.version_of(submission, item))
+    return send(desk, "decide", form=form)[0]
+
+
+def finished(desk, out):
+    """The import file's lines."""
+    assert send(desk, "finish", form={})[0] == 200
+    return (out / "brightspace-import.csv").read_text().splitlines()[1:]
+
+
+def test_a_class_is_marked_to_its_import_file_by_keyboard_alone(new_page, command, out):
+    mark_everything(new_page(command.link), command.link)
     results = {name: stored(out, name) for name in (ONE, TWO, THREE)}
     assert all(result["held_back"] == 0 for result in results.values())
     assert f"#two,{results[TWO]['score']:g},#" in (out / "brightspace-import.csv").read_text()
@@ -137,7 +183,7 @@ def test_keys_for_items_comments_undo_and_the_students_work(new_page, desk, out)
     keys.press("u")
     assert current() == first and decisions(out, first)[ANSWER].rubric == ()
     assert page.locator("#panel option").first.get_attribute("value") == mark.comment
-    for key, css in (("p", "img.sheet"), ("s", "pre.source"), ("f", "iframe")):
+    for key, css in (("p", "img.pdf-page"), ("s", "pre.source"), ("f", "iframe")):
         keys.press(key)
         assert page.locator(f"#viewer[open] {css}").count()
         keys.press("Escape")
@@ -156,13 +202,84 @@ def test_a_second_marker_is_told_and_does_not_overwrite(new_page, desk, out):
     one, other = (new_page(f"{desk.link}queue?name={ANSWER}") for _ in range(2))
     student = one.get_attribute(".card", "data-submission")
     Keyboard(one).press("Digit1")
-    Keyboard(other).press("Digit4")
-    assert "changed this meanwhile" in other.inner_text("#status") and decisions(out, student)[
-        ANSWER
-    ].rubric == (1,)
+    other.fill("#panel .comment", "Typed before")
+    Keyboard(other).press("Escape", "Digit4")
+    assert "changed this meanwhile" in other.inner_text("#status")
+    assert decisions(out, student)[ANSWER].rubric == (1,)
     assert "Marked by" in other.inner_text(".card")
     Keyboard(other).press("Digit4")
-    assert decisions(out, student)[ANSWER].rubric == (4,)
+    assert decisions(out, student)[ANSWER] == Decision(rubric=(4,), comment="Typed before")
+
+
+def test_a_comment_that_is_typed_ahead_stays_text_and_is_offered_for_the_next_student(new_page, desk, out):
+    page = new_page(f"{desk.link}queue?name={ANSWER}")
+    # All in one task, so that every key comes while the first is still being saved.
+    page.evaluate(
+        """keys => keys.forEach(key => document.body.dispatchEvent(
+            new KeyboardEvent("keydown", {key, code: `Digit${key}`, bubbles: true})))""",
+        ["1", "c", *"run 4", "Enter"],
+    )
+    keys = Keyboard(page)
+    keys.settle()
+    keys.press("Digit2", "c")
+    marks = [decisions(out, name).get(ANSWER) for name in (ONE, TWO, THREE)]
+    assert set(marks) == {Decision(rubric=(1,)), Decision(rubric=(2,), comment="run 4"), None}
+    assert page.locator("#panel option").first.get_attribute("value") == "run 4"
+
+
+def test_enter_gives_nothing_for_a_plot_that_was_not_shown(new_page, desk, out):
+    page = new_page(desk.link)
+    page.route(lambda url: "picture" in url and TWO in url, lambda route: route.abort())
+    page.goto(f"{desk.link}queue?name=pdf.D1.plot")
+    Keyboard(page).settle()
+    Keyboard(page).press("Enter")
+    assert [name for name in (ONE, TWO, THREE) if decisions(out, name)] == [ONE, THREE]
+    assert "Choose an item" in page.inner_text("#status")
+
+
+def test_suggestions_are_accepted_and_rejected_by_group(new_page, desk, out):
+    page = new_page(f"{desk.link}queue?name=suggestions")
+    Keyboard(page).press("r", "a")
+    points = {item: decision.points for item, decision in decisions(out, TWO).items()}
+    assert points == {"pdf.D13.answer5": 2, "pdf.D8.numbers": 1.5}
+
+
+def test_what_is_in_review_for_one_reason_is_one_card():
+    def groups(*missing):
+        checks = []
+        for name in ("D1.plot", "D5.plot", "D5.statement"):
+            subject = f"pdf.{name.partition('.')[0]}"
+            status = "review" if subject in missing else "passed"
+            checks.append(CheckResult(f"pdf.{name}", subject, "", status, 1, "", suggested=0, in_pdf=True))
+        return {card.item: card.group for card in open_cards(Result("a", checks))["suggestions"]}
+
+    assert groups("pdf.D1") == {"pdf.D1.plot": "PDF: Other findings"}  # under its own rubric
+    assert groups("pdf.D5") == {"pdf.D5": "PDF: Other findings"}
+    assert groups("pdf.D1", "pdf.D5") == {"pdf": "The whole PDF: Other findings"}
+
+
+def test_odd_numbers_are_refused_everywhere_and_a_comma_is_a_decimal_point(desk, out):
+    rubric = {f"text{n}": "Item" for n in range(1, 5)} | {"maximum": "2", "seen": "1000"}
+    for typed in ("NaN", "inf", "1e9", "-151", "1,5,0", "0x1", "½"):
+        assert send(desk, "marks", [entry_for(out, ONE, how="points", points=typed, out_of=2)])[0] == 400
+        assert [decide(desk, out, ONE, item, points=typed) for item in ("bonus", "late", "total")] == [
+            400
+        ] * 3
+        for field in ("maximum", "loss2"):
+            assert send(desk, f"rubric?name={ANSWER}", form=rubric | {field: typed})[0] == 400
+    assert decisions(out, ONE) == {} and all(item.startswith("rubric:") for item in decisions(out, ""))
+    assert send(desk, "marks", [entry_for(out, ONE, how="points", points="1.67", out_of=5 / 3)])[0] == 200
+    assert decisions(out, ONE)[ANSWER].scaled_to(2) == 2
+    decide(desk, out, ONE, "total", points="120,5")
+    assert finished(desk, out) == ["#one,120.5,#"]
+
+
+def test_what_has_changed_since_it_was_shown_is_not_decided(desk, out):
+    accept = entry_for(out, TWO, "pdf.D8.numbers", how="accept")
+    assert send(desk, "marks", [accept | {"suggested": 0.5}])[0] == 409
+    assert decide(desk, out, TWO, "total", points="1", digest="of earlier files") == 409
+    assert decisions(out, TWO) == {}
+    assert send(desk, "marks", [accept | {"suggested": 1.5}])[0] == 200
 
 
 def test_a_changed_rubric_or_maximum_reprices_and_says_who_moved(new_page, desk, out):
@@ -176,7 +293,7 @@ def test_a_changed_rubric_or_maximum_reprices_and_says_who_moved(new_page, desk,
     page.check("[name=waived]")
     page.get_by_text("Save, and reprice").click()
     assert "3 scores moved" in page.inner_text("#moves")
-    assert "0 graded" in run_grader(*BATCH, cwd=out.parent).stdout
+    assert "0 graded" in rerun(out.parent)
     assert (stored(out, TWO)["score"], stored(out, TWO)["max_score"]) == (116, 152)
 
 
@@ -191,38 +308,49 @@ def test_students_text_stays_text_and_names_can_be_hidden(new_page, desk):
 
 
 def test_decisions_ties_owners_changed_files_absences_and_a_bonus(new_page, desk, out):
-    entry = {"submission": THREE, "item": ANSWER, "seen": 0, "digest": digest(out, THREE), "how": "rubric"}
+    entry = entry_for(out, THREE, how="rubric")
     assert send(desk, "marks", [entry | {"rubric": [1]}])[0] == 200
     wrong = edited("np.log(N * p)", "np.log(N)")
-    tied = {"lab6.py": SOLUTION, "lab6 (1).py": wrong, "specs.md": SPECS}
+    tied = {"lab6.py": SOLUTION, "lab6 (1).py": wrong, "specs.md": SPECS, "more.rar": "Rar!"}
     later = upload(104, "Unknown", tied) | upload(103, "Three", {"lab6.py": wrong}, day=13)
     roster = (out.parent / "roster.csv").read_text() + "#four,Four,Sample,\n#five,Five,Sample,\n"
     write_files(out.parent, later | {"roster.csv": roster})
     run_grader(*BATCH, "--roster", "roster.csv", cwd=out.parent)
     assert send(desk, "marks", [entry | {"item": "pdf.D1.plot", "rubric": [1]}])[0] == 409
 
+    with locked(out):  # as by a batch, which would not follow the choice
+        assert decide(desk, out, UNKNOWN, "file", comment="lab6.py") == 400
+    assert decisions(out, UNKNOWN) == {}
+
     page = new_page(f"{desk.link}decisions")
     assert "+    return float(0.5 * num_parameters * np.log(N * p))" in page.inner_text(".difference")
     page.get_by_role("button", name="Grade lab6.py").click()
     page.get_by_role("button", name="Keep them").click()
+    page.get_by_role("button", name="It stands").click()
+    page.wait_for_selector("text=3 to decide")
+    assert page.locator("[name=who]:checked").count() == 0
     page.fill("[list=people]", "four")
     page.keyboard.press("Enter")
     page.wait_for_selector("text=1 to decide")
     page.click("#zero")
     page.wait_for_selector("text=0 to decide")
-    page.goto(f"{desk.link}card?submission=sample-unknown-104&item=pdf")
+    page.goto(f"{desk.link}card?submission={UNKNOWN}&item=pdf")
     Keyboard(page).press("Digit5")
     page.locator("[name=points]").first.fill("-2.5")
     page.keyboard.press("Enter")
     page.wait_for_selector("text=Adjustment by the marker")
-    send(desk, "finish", form={})
-    assert (out / "brightspace-import.csv").read_text().split()[-2:] == ["#four,97.5,#", "#five,0,#"]
-    summary = run_grader(*BATCH, cwd=out.parent).stdout
+    assert finished(desk, out) == ["#four,97.5,#", "#five,0,#"]
+    summary = rerun(out.parent)
     assert "0 graded" in summary and "look at again" not in summary
 
+    assert decide(desk, out, UNKNOWN, "file") == 302
+    with (out / "marks.csv").open("a") as sheet:
+        sheet.write(f"{UNKNOWN},file,,lab6 (1).py\n")
+    assert finished(desk, out) == ["#four,91.5,#", "#five,0,#"]
 
-def test_it_answers_only_its_own_link_host_and_origin(desk, out):
-    secret = urlsplit(desk.link).path
+
+def test_it_answers_only_its_own_link_host_and_origin(command, out):
+    desk, secret = command, urlsplit(command.link).path
     status, _, headers = send(desk, "")
     assert status == 200 and "default-src 'none'" in headers["Content-Security-Policy"]
     assert urlsplit(desk.link).hostname == "127.0.0.1"
@@ -235,36 +363,35 @@ def test_it_answers_only_its_own_link_host_and_origin(desk, out):
         send(desk, "finish", form={}, Origin=""),
     ]
     assert [status for status, _, _ in refused] == [403] * 6
-    assert (
-        send(desk, "download/..%2F.grader%2Fstate.json")[0] == send(desk, "student?submission=../x")[0] == 404
-    )
+    assert send(desk, "download/..%2F.grader%2Fstate.json")[0] == 404
+    assert send(desk, "student?submission=../x")[0] == 404
     assert send(desk, "marks", [{"submission": ONE}])[0] == 400 and decisions(out, ONE) == {}
 
 
-def test_a_kill_loses_no_mark_that_was_acknowledged(desk, out):
-    entry = {"submission": ONE, "item": ANSWER, "digest": digest(out, ONE), "how": "points", "out_of": 1e6}
-    acknowledged, seen, killer = [], 0, threading.Timer(0.2, desk.process.kill)
+def test_a_kill_loses_no_mark_that_was_acknowledged(command, out):
+    entry = entry_for(out, ONE, how="points", out_of=1e6)
+    acknowledged, seen, killer = [], 0, threading.Timer(0.2, command.process.kill)
     with suppress(OSError, http.client.HTTPException, ValueError):
         for number in range(100_000):
-            seen = json.loads(send(desk, "marks", [entry | {"seen": seen, "points": number}])[1])["cards"][0][
-                "seen"
-            ]
+            _, reply, _ = send(command, "marks", [entry | {"seen": seen, "points": str(number)}])
+            seen = json.loads(reply)["cards"][0]["seen"]
             acknowledged.append(number)
             if number == 3:
                 killer.start()
-    with closing(Ledger(out / ".grader" / "marks.sqlite")) as ledger:
+    with opened_ledger(out) as ledger:
         kept = [mark.decision.points for mark in ledger.history(ONE, ANSWER)]
     assert len(acknowledged) > 3 and kept[: len(acknowledged)] == acknowledged
 
 
-def test_a_folder_of_format_1_opens_at_the_desk(tmp_path):
+def test_a_folder_of_format_1_opens_at_the_desk(tmp_path, sandbox):
     out = shutil.copytree(ROOT / "tests" / "formats" / "1", tmp_path, dirs_exist_ok=True) / "out"
-    with running_desk(out) as desk:
+    with served(out, sandbox) as desk:
         page = send(desk, "student?submission=first")[1]
         assert "105.5" in page and "Tidy, but (8) is skipped" in page
         assert "Run grader batch on it once" in send(desk, "finish", form={})[1]
 
 
+@pytest.mark.sweep
 def test_firefox_marks_by_keyboard(desk, out, tmp_path):
     firefox = shutil.which("firefox-esr") or shutil.which("firefox")
     needs(firefox and sys.version_info < (3, 13), "Firefox, and a Python that Mozilla's driver runs on")
@@ -283,7 +410,7 @@ def test_firefox_marks_by_keyboard(desk, out, tmp_path):
             card = Wait(driver, 60).until(lambda _: driver.find_elements(By.CSS_SELECTOR, ".card.current"))[0]
             student = card.get_attribute("data-submission")
             card.send_keys("2")
-            Wait(driver, 60).until(lambda _: driver.find_element(By.ID, "place").text == "2 of 3")
+            Wait(driver, 60).until(lambda _: driver.find_element(By.ID, "position").text == "2 of 3")
             driver.delete_session()
         finally:
             process.terminate()

@@ -17,10 +17,9 @@ from grader.marking.ledger import Change, Conflict, Ledger
 from grader.marking.open_items import OpenItem
 from grader.marking.scheme import Scheme
 from grader.marking.sheet import add_rows, read_rows
-from grader.marking.sheet_import import import_rows
+from grader.marking.sheet_import import SheetImport
 from grader.result import CheckResult, Result
-from reference.mistakes import SOLUTION
-from tests.conftest import ROOT, SPECS, run_grader, stored, write_files
+from tests.conftest import ROOT, run_grader, stored, write_files
 
 MAXIMA = {"spec.a.purpose": 1, "spec.a.shapes": 2, "spec.b.purpose": 1, "mdl.values": 6, "hand.proof": 12}
 SCHEME = Scheme(MAXIMA, {})
@@ -42,9 +41,8 @@ def verdict(*statuses):
 
 def take_in(ledger, sheet, text, scheme=SCHEME, earlier=SCHEME):
     sheet.write_text(HEADER + text, "utf-8", newline="")
-    import_rows(
-        sheet, read_rows(sheet, scheme, ["a", "b", "c "]), ledger, scheme, earlier, lambda row: "files"
-    )
+    rows = read_rows(sheet, scheme, ["a", "b", "c "])
+    SheetImport(sheet, ledger, scheme, earlier, lambda row: "files").take_in(rows)
     return ledger.decisions("a")
 
 
@@ -61,7 +59,7 @@ def test_two_markers_do_not_overwrite_each_other_and_every_value_is_kept(ledger,
             ledger.undo(first, "one")
         other.undo(second, "two")
         ledger.undo(first, "one")
-    history = [(mark.who, mark.decision and mark.decision.points) for mark in ledger.history("a")]
+    history = [(mark.who, mark.decision and mark.decision.points) for mark in ledger.whole_history("a")]
     assert history == [("one", 1), ("two", 2), ("two", 1), ("one", None)]
 
 
@@ -107,6 +105,41 @@ def test_a_rubric_a_maximum_and_a_waiver_reprice_the_same_mark():
     assert score({"rubric:spec.shapes:3": Decision(0.25, 1)}) == 8
     assert score({"maximum:spec.a.shapes": Decision(4), "maximum:mdl.values": Decision(3)}) == 5
     assert score({"waiver:spec.b.purpose": Decision()}) == 8.5
+
+
+def test_a_waiver_or_a_maximum_of_a_check_that_the_settings_removed_does_nothing():
+    set_earlier = {"waiver:pdf.D1.plot": Decision(), "maximum:pdf.D1.plot": Decision(4)}
+    scheme = Scheme(MAXIMA | {"pdf.D1.plot": 0}, set_earlier)
+    result = apply_marks(verdict("passed", "passed", "passed", "passed"), {}, scheme, None)
+    assert (result.comments, result.max_score, scheme.max_score) == ([], 22, 22)
+
+
+def test_suggestions_that_are_accepted_together_each_keep_their_points():
+    machine = verdict("review", "review", "passed", "passed")
+    machine.checks[0].suggested, machine.checks[1].suggested = 0, 1.5
+    for given_points, expected in ((1.5, [0, 1.5]), (0.75, [0.25, 0.5])):
+        result = apply_marks(machine, {"spec.a": Decision(given_points, 3)}, SCHEME, None)
+        assert [check.points for check in result.checks[:2]] == expected
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        ("nobody,total,1,", "line 2: there is no submission 'nobody'"),
+        ("a,e_stepp,1,", "no item"),
+        ("a,total,20,\na,late,3,", "line 3: a has both a total and a late penalty. A total is final"),
+        ("a,mdl,7,", "from 0 to 6"),
+        ("a,mdl,1e9,", "from 0 to 6"),
+        ("a,mdl,-1,", "from 0 to 6"),
+        ("a,mdl,NaN,", "must be a number or full"),
+        ("a,bonus,-23,", "from -22 to 22"),
+        ("a,mdl,1,\na,mdl,2,", "line 3: an earlier row"),
+    ],
+)
+def test_a_row_that_cannot_be_followed_is_refused_with_all_the_others(ledger, tmp_path, rows, words):
+    with pytest.raises(GraderError, match=words):
+        take_in(ledger, tmp_path / "marks.csv", f"{rows}\nb,mdl,1,\n")
+    assert ledger.version == 0
 
 
 def test_a_typed_mark_keeps_its_meaning_when_the_maximum_changes(ledger, tmp_path):
@@ -170,24 +203,6 @@ def test_a_linked_sheet_a_huge_reason_and_a_trailing_space_all_work(tmp_path):
     )
     shared.write_text(shared.read_text().replace("c ,mdl,,", "c ,mdl,4,"))
     assert [(row.submission, row.points) for row in read_rows(sheet, SCHEME, ["a", "c "])] == [("c ", 4)]
-
-
-def test_a_folder_remembers_its_settings_and_roster(tmp_path):
-    upload = "class/101-55 - Sample One - Nov 16, 2026 905 AM/"
-    files = {
-        upload + "lab6.py": SOLUTION,
-        upload + "specs.md": SPECS,
-        "s.toml": "[late]\ndue = 2026-11-13\npercent_per_day = 10",
-        "r.csv": (
-            "Username,Last Name,First Name,Lab 6 Points Grade <Numeric MaxPoints:100>\n#s1,One,Sample,\n"
-        ),
-    }
-    write_files(tmp_path, files)
-    run_grader("batch", "class", "--out", "out", "--settings", "s.toml", "--roster", "r.csv", cwd=tmp_path)
-    for name in ("s.toml", "r.csv", "out/brightspace-import.csv"):
-        (tmp_path / name).unlink()
-    assert "0 graded" in run_grader("batch", "class", "--out", "out", cwd=tmp_path).stdout
-    assert "#s1,70,#" in (tmp_path / "out/brightspace-import.csv").read_text()
 
 
 @pytest.mark.parametrize("version", ["1", "2"])

@@ -1,1 +1,1 @@
-"""Grading a class: what to grade, where, the marks that people add, and what is written."""
+"""A class and its output folder: receiving a download, grading, comparing, publishing and exporting."""

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import struct
 import zipfile
 from collections.abc import Collection, Iterable
 from itertools import pairwise
@@ -11,7 +12,10 @@ from grader.files import write_atomically
 
 LARGE_BYTES = 64 << 10
 ZIP_START = b"PK\x03\x04"
+DIRECTORY_ENTRY = b"PK\x01\x02"
 MAX_MEMBERS_TO_SPLIT = 2000
+# The header before a member's data ends with the lengths of the name and the extra field that follow it.
+MEMBER_HEADER = struct.Struct("<26xHH")
 
 
 class Blobs:
@@ -40,18 +44,15 @@ class Blobs:
 
 def _cuts(data: bytes) -> list[int]:
     """Round each large member of a zip, so that a PDF that comes again in a new zip is not kept again."""
-    if not data.startswith(ZIP_START) or data.count(b"PK\x01\x02") > MAX_MEMBERS_TO_SPLIT:
-        return []
-    try:
-        members = zipfile.ZipFile(io.BytesIO(data)).infolist()
-    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+    if not data.startswith(ZIP_START) or data.count(DIRECTORY_ENTRY) > MAX_MEMBERS_TO_SPLIT:
         return []
     cuts = set()
-    for member in members:
-        if member.compress_size >= LARGE_BYTES:
-            # A member's header is 30 bytes, the last four of which give the lengths of two more fields.
-            end = member.header_offset + 30
-            lengths = (int.from_bytes(data[at : at + 2], "little") for at in (end - 4, end - 2))
-            start = end + sum(lengths)
-            cuts |= {start, start + member.compress_size}
+    try:
+        for member in zipfile.ZipFile(io.BytesIO(data)).infolist():
+            if member.compress_size >= LARGE_BYTES:
+                lengths = MEMBER_HEADER.unpack_from(data, member.header_offset)
+                start = member.header_offset + MEMBER_HEADER.size + sum(lengths)
+                cuts |= {start, start + member.compress_size}
+    except (zipfile.BadZipFile, struct.error, ValueError, OverflowError, NotImplementedError):
+        return []
     return sorted(cut for cut in cuts if 0 < cut < len(data))

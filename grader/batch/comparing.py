@@ -1,17 +1,12 @@
 """The stage that compares the submissions with each other. It changes no result."""
 
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
-
-from pydantic import TypeAdapter, ValidationError
 
 from grader.batch.course import Course
 from grader.batch.overview import Overview, Similar
 from grader.batch.stamps import stamp
-from grader.batch.store import Store
+from grader.batch.store import Store, load
 from grader.copies.given import given_prints
 from grader.copies.pairs import Comparison, Pair, find_pairs
 from grader.copies.work import Kind, Prints, Work
@@ -23,8 +18,7 @@ from grader.lms.matching import Match
 from grader.result import to_json
 from grader.tables import as_csv, for_excel
 
-T = TypeVar("T")
-SHEET = "similar.csv"
+SIMILAR_SHEET = "similar.csv"
 TITLES = {Kind.SCRIPT: "experiment code", Kind.COMMENTS: "comments and strings", Kind.PROSE: "prose"}
 
 
@@ -37,36 +31,41 @@ class Compared:
 def keep_for_comparing(store: Store, graded: Graded) -> None:
     """Moves the work and its fingerprints out of the verdict, which is read far more often."""
     submission = graded.result.submission
-    write_atomically(_file(store, "work", submission), to_json(graded.work, indent=None))
-    write_atomically(_file(store, "prints", submission), to_json(graded.prints, indent=None))
+    store.save_record("work", submission, graded.work)
+    store.save_record("prints", submission, graded.prints)
     graded.work, graded.prints = None, {}
 
 
 def kept_work(store: Store, submission: str) -> Work | None:
-    return _read(TypeAdapter(Work), _file(store, "work", submission))
+    return load(Work, store.record_file("work", submission))
 
 
 def compare(course: Course, overview: Overview) -> None:
-    store = course.store
-    submissions = sorted(course.senders)
-    current = stamp(source_digest(), [(name, _version(_file(store, "prints", name))) for name in submissions])
-    compared = _read(TypeAdapter(Compared), _comparison_file(store))
-    if not compared or compared.stamp != current:
-        compared = Compared(current, find_pairs(_prints(store, submissions), given_prints(FUNCTIONS)))
-        write_atomically(_comparison_file(store), to_json(compared, indent=None))
-    rows = {row.id: row for row in overview.rows}
-    pairs = worth_listing(compared.comparison.pairs, course.matches)
+    pairs = worth_listing(_current_comparison(course).pairs, course.matches)
+    rows = overview.by_id
     overview.similar = [Similar(rows[pair.first], rows[pair.second], evidence(pair)) for pair in pairs]
-    table = [[first.id, second.id, reason] for first, second, reason in overview.similar]
-    write_atomically(store.out / SHEET, for_excel(as_csv([["first", "second", "evidence"], *table])))
+    table = [["first", "second", "evidence"], *([pair.first, pair.second, evidence(pair)] for pair in pairs)]
+    write_atomically(course.store.out / SIMILAR_SHEET, for_excel(as_csv(table)))
     if pairs:
-        overview.remarks.append(
-            f"Pairs of similar submissions, in {SHEET}: {len(pairs)}. No score depends on it."
-        )
+        remark = f"Pairs of similar submissions, in {SIMILAR_SHEET}: {len(pairs)}. No score depends on it."
+        overview.remarks.append(remark)
+
+
+def _current_comparison(course: Course) -> Comparison:
+    """The last one, unless somebody's fingerprints have been written since."""
+    store = course.store
+    files = {submission: store.record_file("prints", submission) for submission in sorted(course.senders)}
+    current = stamp(source_digest(), [(submission, _version(file)) for submission, file in files.items()])
+    compared = load(Compared, store.comparison_file)
+    if not compared or compared.stamp != current:
+        prints = ((submission, load(Prints, file) or {}) for submission, file in files.items())
+        compared = Compared(current, find_pairs(prints, given_prints(FUNCTIONS)))
+        write_atomically(store.comparison_file, to_json(compared, indent=None))
+    return compared.comparison
 
 
 def last_comparison(course: Course) -> Comparison | None:
-    compared = _read(TypeAdapter(Compared), _comparison_file(course.store))
+    compared = load(Compared, course.store.comparison_file)
     if not compared:
         return None
     return compared.comparison._replace(pairs=worth_listing(compared.comparison.pairs, course.matches))
@@ -89,26 +88,6 @@ def worth_listing(pairs: list[Pair], matches: dict[str, Match]) -> list[Pair]:
     return [
         pair for pair in present if set(matches[pair.first].people).isdisjoint(matches[pair.second].people)
     ]
-
-
-def _prints(store: Store, submissions: list[str]) -> Iterator[tuple[str, Prints]]:
-    adapter = TypeAdapter(Prints)
-    for submission in submissions:
-        yield submission, _read(adapter, _file(store, "prints", submission)) or {}
-
-
-def _read(adapter: TypeAdapter[T], path: Path) -> T | None:
-    with suppress(FileNotFoundError, ValidationError):
-        return adapter.validate_json(path.read_bytes())
-    return None
-
-
-def _file(store: Store, folder: str, submission: str) -> Path:
-    return store.own / folder / f"{submission}.json"
-
-
-def _comparison_file(store: Store) -> Path:
-    return store.own / "comparison.json"
 
 
 def _version(path: Path) -> tuple[int, int] | None:

@@ -1,24 +1,32 @@
 """A class as its output folder knows it: who sent what, whose it is, and what people have decided."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from typing import NamedTuple
 
 from grader.answers import questions
 from grader.batch.store import Store
+from grader.errors import GraderError
 from grader.intake.unread import UNREAD
 from grader.lab.points import with_pdf
 from grader.lms.matching import Match, Matcher
 from grader.lms.roster import Person, Roster, read_roster
-from grader.marking.apply import Lateness, apply_marks
+from grader.marking.apply import apply_marks
 from grader.marking.decision import CLASS, General, absent_id
-from grader.marking.late import LatePolicy, lateness_shown, upload_time
-from grader.marking.ledger import Ledger, Mark
-from grader.marking.open_items import OpenItem, doubts, stale
+from grader.marking.late import Lateness, LatePolicy, late_note, upload_time
+from grader.marking.ledger import Ledger
+from grader.marking.open_items import OpenItem, doubtful_marks, made_for_other_files
 from grader.marking.scheme import Scheme, add_missing_rubrics
-from grader.marking.sheet import Row, read_rows
-from grader.marking.sheet_import import import_rows
 from grader.result import Adjustment, Result
 from grader.settings import Settings, load_settings
+
+NOBODY = "nobody"  # as the owner of a submission
+
+
+class Unmatched(NamedTuple):
+    """The people on the roster who are matched to no submission."""
+
+    unsure: list[Person]  # who may own one that is not matched
+    absent: list[Person]  # who sent none
+    zeroed: list[Person]  # who sent none, and whom a marker has given 0 for it
 
 
 class Course:
@@ -26,7 +34,8 @@ class Course:
         self.store, self.ledger, self.settings, self.roster = store, ledger, settings, roster
         self.kind, self.senders = store.state.kind, store.state.senders
         self.matcher = Matcher(roster, self.kind, list(self.senders.values())) if roster else None
-        add_missing_rubrics(ledger, {name: q.rubric for name, q in questions().items()}, store.state.maxima)
+        shipped = {name: question.rubric for name, question in questions().items()}
+        add_missing_rubrics(ledger, shipped, store.state.maxima)
         self._read_class_marks()
 
     @classmethod
@@ -42,14 +51,23 @@ class Course:
         self.scheme = Scheme(self.store.state.maxima, self.ledger.decisions(CLASS))
         senders = list(self.senders.values())
         self._late = LatePolicy(self.settings.late, self.scheme.max_score, self.kind, senders, self.matcher)
-        self.matches = dict.fromkeys(self.senders, Match([]))
-        if self.matcher:
-            assigned = {name: self.comment(name, General.ROSTER) for name in self.senders}
-            self.matches = self.matcher.match_all({name: text for name, text in assigned.items() if text})
+        self.matches = self._match(self.matcher) if self.matcher else dict.fromkeys(self.senders, Match([]))
         if self.kind == "Moodle":  # a later worksheet must not make the same files late
-            for name, sender in self.senders.items():
-                sender.time = upload_time(sender, self.matches[name].people)
+            for submission, sender in self.senders.items():
+                sender.time = upload_time(sender, self.matches[submission].people)
         self._version = self.ledger.version
+
+    def _match(self, matcher: Matcher) -> dict[str, Match]:
+        """A mark that names somebody who has left the roster is a doubt, which a marker can then settle."""
+        assigned, doubtful = {}, {}
+        for submission in self.senders:
+            if owners := self.comment(submission, General.ROSTER):
+                try:
+                    matcher.assigned(submission, owners)
+                    assigned[submission] = owners
+                except GraderError as error:
+                    assigned[submission], doubtful[submission] = NOBODY, Match([], str(error))
+        return matcher.match_all(assigned) | doubtful
 
     def catch_up(self) -> set[str]:
         """Takes in the marks made since the last call. Returns the submissions that they may affect."""
@@ -61,26 +79,9 @@ class Course:
             return set(self.senders)
         return {mark.submission for mark in new} & self.senders.keys()
 
-    def import_sheet(self, earlier_maxima: dict[str, float], digest_of: Callable[[str], str]) -> list[str]:
-        state = self.store.state
-
-        def digest_for(row: Row) -> str:
-            """A new row was typed for the files of the last run, which the marker saw."""
-            known = state.marked_files.get(row.key(earlier.maximum_of(row.item)))
-            return known or state.files.get(row.submission) or digest_of(row.submission)
-
-        self.catch_up()
-        earlier = Scheme(earlier_maxima or state.maxima, self.scheme.decisions)
-        with_unread = replace(self.scheme, from_settings={**state.maxima, UNREAD: 0})
-        rows = read_rows(self.store.sheet, with_unread, {*self.senders, *state.files})
-        return import_rows(self.store.sheet, rows, self.ledger, self.scheme, earlier, digest_for)
-
     def comment(self, submission: str, item: str) -> str:
         mark = self.ledger.latest(submission, item)
         return mark.decision.comment if mark and mark.decision else ""
-
-    def marks(self, submission: str) -> list[Mark]:
-        return [self.ledger.history(submission, item)[-1] for item in self.ledger.decisions(submission)]
 
     def name(self, submission: str) -> str:
         sender, people = self.senders[submission], self.matches[submission].people
@@ -93,36 +94,40 @@ class Course:
             return self.store.state.penalties.get(submission)
         return self._late.assess(self.senders[submission], self.matches[submission].people)
 
-    def marked(self, machine: Result) -> Result:
-        submission = machine.submission
-        decisions, lateness = dict(self.ledger.decisions(submission)), self.lateness(submission)
+    def marked(self, verdict: Result) -> Result:
+        submission = verdict.submission
+        decisions, lateness = self.ledger.decisions(submission), self.lateness(submission)
         # Whoever looked at what was not read has not seen what came later.
-        mark, digest = self.ledger.latest(submission, UNREAD), self.store.state.files.get(submission)
-        if mark and digest and stale([mark], digest):
+        looked, digest = self.ledger.latest(submission, UNREAD), self.store.state.files.get(submission)
+        if looked and digest and made_for_other_files([looked], digest):
             del decisions[UNREAD]
-        result = apply_marks(machine, decisions, self.scheme, lateness)
-        if isinstance(lateness, Adjustment) and not lateness_shown(result).reason:
+        result = apply_marks(verdict, decisions, self.scheme, lateness)
+        if isinstance(lateness, Adjustment) and not late_note(result).reason:
             result.notes = [f"{lateness.reason}. No penalty is applied.", *result.notes]
         result.name = self.name(submission)
         return result
 
     def doubts(self, result: Result, digest: str) -> list[OpenItem]:
         """What needs a person, though no check is in review for it."""
-        found = doubts(result, self.marks(result.submission), digest)
+        found = doubtful_marks(result, self.ledger.marks(result.submission), digest)
         if doubt := self.matches[result.submission].doubt:
-            reason = f"{doubt} Put the right usernames, or nobody, in this row's comment."
+            reason = f"{doubt} Put the right usernames, or {NOBODY}, in this row's comment."
             found.append(OpenItem(General.ROSTER.value, 0, reason))
         return found
 
-    def unmatched_people(self) -> tuple[list[Person], list[Person]]:
-        """Those who may own a submission that is not matched, and those who sent none."""
-        matched = {person for match in self.matches.values() for person in match.people}
-        possible = {person for match in self.matches.values() for person in match.candidates}
-        others = [person for person in (self.roster.people if self.roster else []) if person not in matched]
-        if any(match.may_be_anyones for match in self.matches.values()):
-            return others, []
-        return [p for p in others if p in possible], [p for p in others if p not in possible]
-
-    def has_zero(self, person: Person) -> bool:
-        """A marker has given them 0 for sending nothing."""
-        return General.TOTAL in self.ledger.decisions(absent_id(person.identifier))
+    def unmatched_people(self) -> Unmatched:
+        matches = self.matches.values()
+        matched = {person for match in matches for person in match.people}
+        candidates = {person for match in matches for person in match.candidates}
+        may_be_anyone = any(match.may_be_anyones for match in matches)
+        unmatched = Unmatched([], [], [])
+        for person in self.roster.people if self.roster else []:
+            if person in matched:
+                continue
+            if may_be_anyone or person in candidates:
+                unmatched.unsure.append(person)
+            elif self.ledger.decisions(absent_id(person.identifier)):
+                unmatched.zeroed.append(person)
+            else:
+                unmatched.absent.append(person)
+        return unmatched

@@ -1,16 +1,19 @@
 """The last stage: the class page, the sheets, and the files that go back to the LMS."""
 
-import unicodedata
+from collections.abc import Iterator
 from functools import partial
 
-from grader.batch.course import Course
-from grader.batch.overview import Overview, Row
+from grader.batch.course import Course, Unmatched
+from grader.batch.grades_sheet import GRADES_SHEET, grades_sheet
+from grader.batch.overview import Overview
+from grader.batch.rows import Row
 from grader.batch.stamps import stamp
 from grader.batch.store import Store
 from grader.feedback.summary import details, points, printable
 from grader.files import write_atomically
 from grader.lms.feedback_zip import Feedback, write_feedback_zip
 from grader.lms.grade_file import import_file
+from grader.lms.roster import Person, Roster
 from grader.marking.sheet import add_rows
 from grader.tables import for_excel
 
@@ -19,36 +22,34 @@ FEEDBACK_ZIP = "feedback.zip"
 
 
 def export(course: Course, overview: Overview) -> None:
-    store, state = course.store, course.store.state
-    overview.rows.sort(key=lambda row: unicodedata.normalize("NFKD", row.label.casefold()))
+    store, unmatched = course.store, course.unmatched_people()
+    overview.sort_by_name()
     overview.max_score = course.scheme.max_score
-    overview.unsure, absent = course.unmatched_people()
-    overview.zeroed = [person for person in absent if course.has_zero(person)]
-    overview.absent = [person for person in absent if person not in overview.zeroed]
-    _list_loose_ends(course, overview)
-    _export_grades(course, overview)
+    _list_loose_ends(course, overview, unmatched)
+    _export_grades(course, overview, unmatched.zeroed)
     _export_feedback(course, overview)
-    write_atomically(store.out / "grades.csv", for_excel(overview.grades_csv()))
+    write_atomically(store.out / GRADES_SHEET, for_excel(grades_sheet(overview, unmatched)))
     write_atomically(store.out / "index.html", overview.page())
-    state.scores |= {row.id: row.score for row in overview.rows}
+    store.state.scores |= {row.id: row.score for row in overview.rows}
     store.save_state()
-    add_rows(store.sheet, ((row.id, item) for row, item in overview.queue))
+    add_rows(store.sheet, ((row.id, item) for row in overview.rows for item in row.queue))
 
 
-def _list_loose_ends(course: Course, overview: Overview) -> None:
-    scores = course.store.state.scores
-    unmatched = [submission for submission, match in course.matches.items() if match.doubt]
-    doubted = [
-        f"{row.id}, {item.item}: {item.reason}" for row, item in overview.queue if item.is_about_a_mark
-    ]
-    moved = [row for row in overview.rows if scores.get(row.id, row.score) != row.score]
-    overview.list_if_any("Submissions not matched to the roster", unmatched)
-    overview.list_if_any("On the roster, with no submission", overview.absent)
-    overview.list_if_any("Late", [_lateness(row) for row in overview.rows if row.late.reason])
+def _list_loose_ends(course: Course, overview: Overview, unmatched: Unmatched) -> None:
+    before = course.store.state.scores
+    late, doubted, moved = [], [], []
+    for row in overview.rows:
+        if row.late.reason:
+            late.append(_lateness(row))
+        doubted += [f"{row.id}, {item.item}: {item.reason}" for item in row.queue if item.is_about_a_mark]
+        if before.get(row.id, row.score) != row.score:
+            moved.append(f"{row.id}: {points(before[row.id])} to {points(row.score)}")
+    ownerless = [submission for submission, match in course.matches.items() if match.doubt]
+    overview.list_if_any("Submissions not matched to the roster", ownerless)
+    overview.list_if_any("On the roster, with no submission", unmatched.absent)
+    overview.list_if_any("Late", late)
     overview.list_if_any("Marks to look at again", doubted)
-    overview.list_if_any(
-        "Scores that moved", [f"{row.id}: {points(scores[row.id])} to {points(row.score)}" for row in moved]
-    )
+    overview.list_if_any("Scores that moved", moved)
 
 
 def _lateness(row: Row) -> str:
@@ -56,75 +57,72 @@ def _lateness(row: Row) -> str:
     return f"{row.id}: {row.late.reason}{cost}"
 
 
-def _export_grades(course: Course, overview: Overview) -> None:
+def _export_grades(course: Course, overview: Overview, zeroed: list[Person]) -> None:
     roster, out = course.roster, course.store.out
     for kind, name in IMPORT_FILES.items():
         if not roster or kind != roster.kind:
             (out / name).unlink(missing_ok=True)
     if not roster:
         if course.kind != "folder":
-            overview.remarks.append(
-                f"For a file that {course.kind} can import, give its grade export with --roster."
-            )
+            remark = f"For a file that {course.kind} can import, give its grade export with --roster."
+            overview.remarks.append(remark)
         return
     scores = {person: row.score for row in overview.rows if row.is_final for person in row.people}
-    scores |= dict.fromkeys(overview.zeroed, 0.0)
-    held = sum(len(row.people) for row in overview.rows if not row.is_final)
+    scores |= dict.fromkeys(zeroed, 0.0)
     name = IMPORT_FILES[roster.kind]
     write_atomically(out / name, import_file(roster, scores, overview.max_score))
     overview.exported.append(name)
-    remark = f"{name} has {len(scores)} grades for {roster.item}."
-    if held:
-        remark += (
-            f" {held} with an open review are left out, because an imported grade can be published at once."
-        )
-    if roster.max_points and roster.max_points != overview.max_score:
-        remark += (
-            f" They are scaled from {points(overview.max_score)} to the item's "
-            f"{points(roster.max_points)} points."
-        )
+    sentences = [f"{name} has {len(scores)} grades for {roster.item}.", *_cautions(roster, overview)]
+    overview.remarks.append(" ".join(sentences))
+
+
+def _cautions(roster: Roster, overview: Overview) -> Iterator[str]:
+    """What to know about the import file before using it."""
+    if held := sum(len(row.people) for row in overview.rows if not row.is_final):
+        yield f"{held} with an open review are left out, because an imported grade can be published at once."
+    out_of = points(overview.max_score)
     if not roster.max_points:
-        remark += f" They are out of {points(overview.max_score)}, since the roster gives no maximum."
+        yield f"They are out of {out_of}, since the roster gives no maximum."
+    elif roster.max_points != overview.max_score:
+        yield f"They are scaled from {out_of} to the item's {points(roster.max_points)} points."
     if roster.item_is_new:
-        remark += " The roster has no grade item, so importing may create one."
-    overview.remarks.append(remark)
+        yield "The roster has no grade item, so importing may create one."
 
 
 def _export_feedback(course: Course, overview: Overview) -> None:
     """Only finished reports, since a student sees one as soon as it is uploaded."""
-    store, path = course.store, course.store.out / FEEDBACK_ZIP
     finished = [row for row in overview.rows if row.is_final and (row.people or not course.roster)]
-    obstacles = {row.id: _obstacle_to_feedback(course, row) for row in finished}
-    for obstacle in sorted(set(obstacles.values()) - {""}):
-        overview.list_if_any(obstacle, [name for name in obstacles if obstacles[name] == obstacle])
-    reports = [
-        (name, row)
-        for row in finished
-        if (name := course.senders[row.id].feedback_path) and not obstacles[row.id]
-    ]
-    if not reports:
-        path.unlink(missing_ok=True)
+    by_obstacle: dict[str, list[Row]] = {}
+    for row in finished:
+        by_obstacle.setdefault(_obstacle_to_feedback(course, row), []).append(row)
+    deliverable = [row for row in by_obstacle.pop("", []) if course.senders[row.id].feedback_path]
+    for obstacle, rows in sorted(by_obstacle.items()):
+        overview.list_if_any(obstacle, [row.id for row in rows])
+    if not deliverable:
+        (course.store.out / FEEDBACK_ZIP).unlink(missing_ok=True)
         return
-    contents = stamp(
-        [(name, row.stamp, store.report_file(row.id).stat().st_mtime_ns) for name, row in reports]
-    )
-    if contents != store.state.feedback_stamp or not path.exists():
-        store.state.feedback_stamp = ""
-        store.save_state()
-        feedback = [
-            Feedback(name, store.report_file(row.id), partial(_as_text, store, row.id))
-            for name, row in reports
-        ]
-        write_feedback_zip(path, feedback)
-    store.state.feedback_stamp = contents
+    _write_zip_if_changed(course, deliverable)
     overview.exported.append(FEEDBACK_ZIP)
-    overview.remarks.append(
-        f"{FEEDBACK_ZIP} has {len(reports)} finished reports for {course.kind} to attach."
-    )
+    remark = f"{FEEDBACK_ZIP} has {len(deliverable)} finished reports for {course.kind} to attach."
+    overview.remarks.append(remark)
     if course.kind == "Canvas":
         overview.remarks.append(
             "Canvas names feedback after a file of the student's, so it is plain text unless they sent a zip."
         )
+
+
+def _write_zip_if_changed(course: Course, rows: list[Row]) -> None:
+    store, path = course.store, course.store.out / FEEDBACK_ZIP
+    feedback, versions = [], []
+    for row in rows:
+        name, report = course.senders[row.id].feedback_path, store.report_file(row.id)
+        feedback.append(Feedback(name, report, partial(_as_text, store, row.id)))
+        versions.append((name, row.stamp, report.stat().st_mtime_ns))
+    if stamp(versions) != store.state.feedback_stamp or not path.exists():
+        store.state.feedback_stamp = ""  # so that a run that stops here vouches for neither zip
+        store.save_state()
+        write_feedback_zip(path, feedback)
+        store.state.feedback_stamp = stamp(versions)
 
 
 def _obstacle_to_feedback(course: Course, row: Row) -> str:

@@ -7,7 +7,7 @@ from grader.batch.store import Store
 from grader.feedback.summary import points
 from grader.files import write_atomically
 from grader.intake.glance import lists_a_report
-from grader.lab.points import with_pdf
+from grader.lab.points import totals, with_pdf
 from grader.lms.downloads import Download
 from grader.lms.roster import Roster, read_roster
 from grader.settings import Settings, load_settings
@@ -23,17 +23,18 @@ class Given(NamedTuple):
 
 def read_inputs(given: Given, store: Store, remarks: list[str]) -> tuple[Settings, Roster | None]:
     kept = store.state.inputs
-    settings_file = given.settings or (store.settings_file if kept.settings else None)
-    roster_file = given.roster or (store.roster_file if kept.roster else None)
-    reused = [
-        name
-        for name, path in ((kept.settings, given.settings), (kept.roster, given.roster))
-        if name and not path
-    ]
+    settings_file, roster_file, reused = given.settings, given.roster, []
+    if kept.settings and not settings_file:
+        settings_file = store.settings_file
+        reused.append(kept.settings)
+    if kept.roster and not roster_file:
+        roster_file = store.roster_file
+        reused.append(kept.roster)
     if reused:
         remarks.append(f"Using this folder's copy of {' and '.join(reused)}, from an earlier run.")
     settings = load_settings(settings_file)
-    return settings, read_roster(roster_file, given.item or kept.item) if roster_file else None
+    roster = read_roster(roster_file, given.item or kept.item) if roster_file else None
+    return settings, roster
 
 
 def remember_inputs(given: Given, store: Store) -> None:
@@ -64,5 +65,6 @@ def settle_pdf(settings: Settings, store: Store, download: Download, remarks: li
     if is_marked:
         remarks.append(f"The PDF is marked, for {points(settings.parts['pdf'])} points, {reason}.")
     else:
-        remarks.append(f"The PDF is not marked, {reason}. To mark it, set pdf = 50 under [parts].")
+        usual = points(totals(settings.points)["pdf"])
+        remarks.append(f"The PDF is not marked, {reason}. To mark it, set pdf = {usual} under [parts].")
     return settings

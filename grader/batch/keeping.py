@@ -35,15 +35,19 @@ def keep(upload: Upload, blobs: Blobs) -> KeptUpload:
 
 
 def _listed(upload: Upload) -> Iterator[Entry]:
-    """As many as it takes for the submission to be refused."""
-    counts = {True: 0, False: 0}
+    """Up to one more than is allowed, which is enough for the submission to be refused."""
+    hidden = shown = 0
     try:
         for entry in upload.entries():
-            counts[entry.is_hidden] += 1
-            if counts[entry.is_hidden] <= MAX_FILES + 1:
+            if entry.is_hidden:
+                hidden += 1
+                if hidden <= MAX_FILES + 1:
+                    yield entry
+            else:
+                shown += 1
+                if shown > MAX_FILES + 1:
+                    return
                 yield entry
-            elif not entry.is_hidden:
-                return
     except OSError:
         yield Entry(UNLISTED, 0, partial(_refuse, UNLISTED))
 

@@ -4,24 +4,23 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from grader.answers import private_key
 from grader.batch.comparing import compare
 from grader.batch.course import Course
-from grader.batch.executors import Options, grade_safely
+from grader.batch.executors import Options
 from grader.batch.exporting import export
+from grader.batch.folder import claim_folder, locked
 from grader.batch.grading import GradingStage
+from grader.batch.importing import import_sheet
 from grader.batch.inputs import Given, read_inputs, remember_inputs, settle_pdf
 from grader.batch.overview import Overview
-from grader.batch.publishing import publish
+from grader.batch.publishing import publish, publish_stored
 from grader.batch.receiving import receive, remove_unused_files
-from grader.batch.store import Store, claim_folder, locked
-from grader.errors import GraderError
+from grader.batch.store import Store
 from grader.installation import require_reference
 from grader.lab.points import check_points
 from grader.lms.downloads import Download, open_download
 from grader.marking.decision import HAND
 from grader.marking.ledger import Ledger
-from grader.sandbox.launcher import Sandbox
 
 Progress = Callable[[int, int], None]
 
@@ -42,22 +41,25 @@ def run_batch(
         ledger = stack.enter_context(closing(Ledger(store.ledger_file)))
         course = _open_course(download, store, ledger, given, overview)
 
-        new = 0
+        newly_graded = 0
         submissions = (hand_in.read() for hand_in in download.hand_ins)
         for graded, is_new in GradingStage(course).run(submissions, options, regrade):
             store.state.files[graded.result.submission] = graded.digest
             publish(course, graded, overview, is_new)
-            new += is_new
-            progress(len(overview.rows), len(download.hand_ins))
+            newly_graded += is_new
+            progress(len(overview.by_id), len(download.hand_ins))
+        store.state.is_grading = False
+        publish_stored(course, course.catch_up(), overview)  # those that the desk has marked meanwhile
 
+        unchanged = len(overview.by_id) - newly_graded
         kind = "a folder of submissions" if download.kind == "folder" else f"a {download.kind} download"
-        overview.remarks.insert(0, f"Read {kind}: {new} graded, {len(overview.rows) - new} unchanged.")
+        overview.remarks.insert(0, f"Read {kind}: {newly_graded} graded, {unchanged} unchanged.")
         overview.list_if_any("Files that belong to no submission", download.strays)
         withdrawn = store.set_aside_all_but(course.senders)
         overview.list_if_any("No longer in the source, and moved to withdrawn/", withdrawn)
         compare(course, overview)
         export(course, overview)
-        if new:
+        if newly_graded:
             remove_unused_files(store)
         return overview
 
@@ -71,50 +73,14 @@ def _open_course(
     receive(download, store)
     settings = settle_pdf(settings, store, download, overview.remarks)
     earlier_maxima = state.maxima
-    state.maxima = check_points(settings) | {
-        f"{HAND}.{name}": value for name, value in settings.hand_marked.items()
-    }
+    by_hand = {f"{HAND}.{name}": points for name, points in settings.hand_marked.items()}
+    state.maxima = check_points(settings) | by_hand
     state.penalties = None
     course = Course(store, ledger, settings, roster)
     hand_ins = {hand_in.id: hand_in for hand_in in download.hand_ins}
-    rescaled = course.import_sheet(earlier_maxima, lambda submission: hand_ins[submission].read().digest)
+    rescaled = import_sheet(course, earlier_maxima, lambda submission: hand_ins[submission].read().digest)
     overview.list_if_any("Marks whose maximum has changed", rescaled)
-    course.catch_up()
-    state.marked_files = {}
+    state.marked_files, state.is_grading = {}, True
     remember_inputs(given, store)
     store.save_state()
     return course
-
-
-def publish_again(out: Path) -> Overview:
-    """The stages after grading, from the folder alone."""
-    with locked(out), closing(Ledger((store := Store(out)).ledger_file)) as ledger:
-        if store.state.penalties is not None:
-            raise GraderError(
-                "This folder is from a release that did not keep the roster and the settings. "
-                "Run grader batch on it once, with both. Your marks are kept."
-            )
-        course, overview = Course.remembered(store, ledger), Overview()
-        course.import_sheet(store.state.maxima, lambda _: "")
-        for submission in course.senders:
-            graded = store.graded(submission)
-            if not graded:
-                raise GraderError(f"{submission} has not been graded yet. Run grader batch again to finish.")
-            publish(course, graded, overview)
-        compare(course, overview)
-        export(course, overview)
-        return overview
-
-
-def grade_again(out: Path, submission: str) -> None:
-    """One submission, from the files that the folder has kept."""
-    with locked(out), closing(Ledger((store := Store(out)).ledger_file)) as ledger:
-        course, files = Course.remembered(store, ledger), store.files(submission)
-        if not files:
-            raise GraderError("This folder has not kept the submission's files. Run grader batch again.")
-        stage, inputs = GradingStage(course), store.state.inputs
-        with Sandbox(inputs.python, inputs.confine) as sandbox:
-            if inputs.confine:
-                sandbox.require_confinement()
-            key = private_key(store.state.seed)
-            stage.save(grade_safely(stage.prepare(files), key, course.settings, sandbox.client))

@@ -47,9 +47,11 @@ class State:
     uploads: dict[str, list[KeptUpload]] = field(default_factory=dict)  # by submission
     maxima: dict[str, float] = field(default_factory=dict)  # of each check, by the settings
     inputs: Inputs = field(default_factory=Inputs)
-    # From format 1, until the folder's next run: the digest that each row of marks.csv was made for,
+    is_grading: bool = False  # a run has taken in its download, and some verdicts may be from before that
+    # These two come from format 1, and last until the folder's next run.
+    # The digest that each row of marks.csv was made for.
     marked_files: dict[str, str] = field(default_factory=dict)
-    # and the late penalties, since it kept neither its settings nor the upload times.
+    # The late penalties, since format 1 kept neither its settings nor the upload times.
     penalties: dict[str, Adjustment] | None = None
 
 

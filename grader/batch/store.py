@@ -3,16 +3,15 @@
 import secrets
 import shutil
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
 from dataclasses import fields, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
-from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
 from grader.batch.blobs import LARGE_BYTES, Blobs
+from grader.batch.folder import OWN
 from grader.batch.state import FORMAT, State, migrate_from_format_1
 from grader.errors import GraderError
 from grader.files import PARTIAL_SUFFIX, write_atomically
@@ -23,12 +22,13 @@ from grader.result import Result, to_json
 from grader.sandbox.confined import wire
 
 T = TypeVar("T")
-HARMLESS = {".DS_Store", "Thumbs.db", "desktop.ini"}
+Record = Literal["graded", "evidence", "work", "prints"]  # each is a folder with a file for each submission
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
-def _load(kind: type[T], path: Path) -> T | None:
+def load(kind: type[T], path: Path) -> T | None:
+    """None if it is absent or damaged."""
     try:
         loaded: T = _adapter(kind).validate_json(path.read_bytes())
     except (FileNotFoundError, ValidationError):
@@ -44,42 +44,17 @@ def _is_whole_page(path: Path) -> bool:
         return b"</html>" in file.read()
 
 
-def claim_folder(out: Path) -> None:
-    """Makes it the grader's, unless it holds somebody else's files."""
-    own = out / ".grader"
-    if out.exists() and not out.is_dir():
-        raise GraderError(f"{out} is a file. Give a new or empty folder for --out.")
-    if out.is_dir() and {path.name for path in out.iterdir()} - HARMLESS and not own.is_dir():
-        raise GraderError(
-            f"{out} holds files that are not the grader's. Give a new or empty folder for --out."
-        )
-    own.mkdir(0o700, parents=True, exist_ok=True)
-
-
-@contextmanager
-def locked(out: Path) -> Iterator[None]:
-    """Whoever writes results holds this. Marks need no lock."""
-    lock = FileLock(out / ".grader" / "lock")
-    try:
-        lock.acquire(timeout=2)  # long enough for the workers of a killed run to go
-    except Timeout:
-        raise GraderError(f"Another run is using {out}. Wait for it to finish.") from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
 class Store:
     def __init__(self, out: Path) -> None:
-        self.out, self.own = out, out / ".grader"
+        self.out, self.own = out, out / OWN
         self.state_file = self.own / "state.json"
         self.ledger_file = self.own / "marks.sqlite"
         self.settings_file = self.own / "settings.toml"
         self.roster_file = self.own / "roster.csv"
+        self.comparison_file = self.own / "comparison.json"
         self.blobs = Blobs(self.own / "blobs")
         self.sheet = out / "marks.csv"
-        state = _load(State, self.state_file)
+        state = load(State, self.state_file)
         if state is None and self.state_file.exists():
             raise GraderError(
                 f"{self.state_file} is damaged. Restore it, or delete it to regrade with a new seed."
@@ -94,27 +69,30 @@ class Store:
         write_atomically(self.state_file, to_json(self.state))
 
     def remove_leftovers(self) -> None:
-        for pattern in ("", ".grader/", ".grader/*/", "submissions/*/"):
+        for pattern in ("", f"{OWN}/", f"{OWN}/*/", "submissions/*/"):
             for leftover in self.out.glob(f"{pattern}.*{PARTIAL_SUFFIX}"):
                 leftover.unlink()
 
-    def graded_file(self, submission: str) -> Path:
-        return self.own / "graded" / f"{submission}.json"
+    def record_file(self, kind: Record, submission: str) -> Path:
+        return self.own / kind / f"{submission}.json"
 
     def report_file(self, submission: str) -> Path:
         return self.out / "submissions" / submission / "report.html"
 
     def graded(self, submission: str) -> Graded | None:
         """Without its evidence, which is large and is needed only for plots."""
-        return _load(Graded, self.graded_file(submission))
+        return load(Graded, self.record_file("graded", submission))
 
     def evidence(self, submission: str) -> Evidence | None:
-        return _load(Evidence, self.own / "evidence" / f"{submission}.json")
+        return load(Evidence, self.record_file("evidence", submission))
 
     def save_graded(self, graded: Graded) -> None:
         submission = graded.result.submission
-        write_atomically(self.own / "evidence" / f"{submission}.json", to_json(graded.evidence, indent=None))
-        write_atomically(self.graded_file(submission), to_json(replace(graded, evidence=None), indent=None))
+        self.save_record("evidence", submission, graded.evidence)
+        self.save_record("graded", submission, replace(graded, evidence=None))
+
+    def save_record(self, kind: Record, submission: str, record: object) -> None:
+        write_atomically(self.record_file(kind, submission), to_json(record, indent=None))
 
     def keep_files(self, submission: Submission) -> None:
         """A large file is named by its blobs, which the copy of its upload shares."""
@@ -145,7 +123,7 @@ class Store:
 
     def published(self, submission: str) -> Result | None:
         report = self.report_file(submission)
-        return _load(Result, report.with_name("result.json")) if _is_whole_page(report) else None
+        return load(Result, report.with_name("result.json")) if _is_whole_page(report) else None
 
     def publish(self, result: Result, html: str) -> None:
         """result.json goes first and comes back last, so that it always vouches for the report beside it."""

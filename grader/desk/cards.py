@@ -1,8 +1,10 @@
 """The things that a person has to decide about one submission, each under its question."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from grader.desk.questions import SUGGESTIONS, question_of
+from grader.desk.questions import SUGGESTIONS, UNSEEN_SPECIFICATIONS, question_of
+from grader.marking.open_items import wider_items
 from grader.result import CheckResult, Result
 
 
@@ -13,41 +15,59 @@ class Card(NamedTuple):
     item: str
     group: str = ""  # like cards share it, and it heads them
 
+    @property
+    def deliverable(self) -> str:
+        """Of an item in the PDF."""
+        return self.item.split(".")[1]
 
-Cards = dict[str, list[Card]]
+
+class Heading(NamedTuple):
+    question: str
+    group: str = ""
+
+
+Cards = dict[str, list[Card]]  # by question
 
 
 def open_cards(result: Result) -> Cards:
-    """By question. Checks that are in review for one reason, such as an absent PDF, make one card."""
-    kinds = {check.id: _kind(check) for check in result.checks if check.is_open and check.max_points}
-    if not kinds:
+    """Checks that are in review for one reason, such as an absent PDF, make one card."""
+    worth_points = [check for check in result.checks if check.max_points]
+    headings = {check.id: _heading(check) for check in worth_points if check.is_open}
+    if not headings:
         return {}
-    within: dict[str, set[tuple[str, str] | None]] = {}
-    for check in result.checks:
-        for name in (check.id.partition(".")[0], check.subject) if check.max_points else ():
-            within.setdefault(name, set()).add(kinds.get(check.id))
-    cards: dict[str, dict[Card, None]] = {}
-    for check in result.checks:
-        if kind := kinds.get(check.id):
-            item = next((name for name in _wider_names(check) if within[name] == {kind}), check.id)
-            cards.setdefault(kind[0], {})[Card(result.submission, item, kind[1])] = None
-    return {name: list(own) for name, own in cards.items()}
+    under: dict[str, list[Heading | None]] = {}  # None stands for a check that is decided
+    for check in worth_points:
+        for item in set(wider_items(check)):
+            under.setdefault(item, []).append(headings.get(check.id))
+    by_item = {_item(check, under): headings[check.id] for check in worth_points if check.is_open}
+    cards: Cards = {}
+    for item, (question, group) in by_item.items():
+        # A key that is meant for a few missing deliverables must not decide a whole missing PDF.
+        card = Card(result.submission, item, f"The whole {group}" if item == "pdf" else group)
+        cards.setdefault(question, []).append(card)
+    return cards
 
 
-def _wider_names(check: CheckResult) -> list[str]:
-    """A question of its own keeps its own rubric."""
-    has_own_question = check.suggested is None and check.id.startswith("pdf.")
-    if check.subject == "submission" or has_own_question or (check.in_pdf and check.pages):
-        return []
-    return [check.id.partition(".")[0], check.subject]
+def _item(check: CheckResult, under: Mapping[str, list[Heading | None]]) -> str:
+    """The widest that holds several checks, all under one heading. One with its own rubric stays apart."""
+    has_own_question = check.id.startswith("pdf.") and check.suggested is None
+    has_own_place = check.in_pdf and bool(check.pages)
+    if has_own_question or has_own_place:
+        return check.id
+    for item in wider_items(check):
+        if len(under[item]) > 1 and len(set(under[item])) == 1:
+            return item
+    return check.id
 
 
-def _kind(check: CheckResult) -> tuple[str, str]:
-    """The question, and the group within it."""
+def _heading(check: CheckResult) -> Heading:
+    family, _, rest = check.id.partition(".")
     if check.suggested is None:
-        is_unread = check.id.startswith("spec.") and not check.pages
-        return question_of("spec.any.purpose" if is_unread else check.id), ""
-    finding = check.diagnosis.name if check.diagnosis else "Other findings"
-    if check.id.startswith("pdf.") and check.pages:
-        return SUGGESTIONS, f"{check.id.removeprefix('pdf.').replace('.', ', ')}: {finding}"
-    return SUGGESTIONS, f"{'Specifications' if check.id.startswith('spec.') else 'PDF'}: {finding}"
+        # A specification that is nowhere to be seen is looked for once, and not once for each of its parts.
+        is_unseen = family == "spec" and not check.pages
+        return Heading(UNSEEN_SPECIFICATIONS if is_unseen else question_of(check.id))
+    if family == "pdf":
+        about = rest.replace(".", ", ") if check.pages else "PDF"
+    else:
+        about = "Specifications" if family == "spec" else "Code"
+    return Heading(SUGGESTIONS, f"{about}: {check.diagnosis.name if check.diagnosis else 'Other findings'}")

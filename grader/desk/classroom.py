@@ -7,20 +7,27 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.batch.course import Course
+from grader.batch.importing import import_sheet
 from grader.batch.store import Store
 from grader.desk.cards import Cards, open_cards
 from grader.errors import GraderError
 from grader.lab.graded import Graded
-from grader.marking.apply import apply_marks
-from grader.marking.ledger import Ledger
-from grader.result import Result
+from grader.marking.ledger import Ledger, Mark
+from grader.marking.open_items import made_for_other_files
+from grader.result import CheckResult, Result
 
 
-class View(NamedTuple):
+class Marked(NamedTuple):
     """A submission with the marks as they stand."""
 
     result: Result
-    cards: Cards
+    cards: Cards  # those that are open
+    open_without_points: list[CheckResult]
+    outdated: list[Mark]  # made for other files
+
+    @property
+    def is_final(self) -> bool:
+        return not (self.cards or self.open_without_points or self.outdated)
 
 
 class Classroom:
@@ -31,74 +38,75 @@ class Classroom:
         if not store.state_file.exists():
             raise GraderError(f"{out} is not the output folder of a batch. Run grader batch first.")
         self.out, self.lock, self.ledger = out, threading.RLock(), Ledger(store.ledger_file)
-        self.graded: dict[
-            str, Graded
-        ] = {}  # without the bulky parts, which `whole` reads when they are shown
-        self._views: dict[str, View] = {}
-        self._unmarked: dict[str, Cards] = {}
+        self.graded: dict[str, Graded] = {}  # without the details, which `in_detail` reads
+        self.first_cards: dict[str, Cards] = {}  # what the grader left to decide
+        self._marked: dict[str, Marked] = {}
         self._modified: dict[Path, int] = {}
         self._has_changed(store.state_file)
         self.course = Course.remembered(store, self.ledger)
-        self.course.import_sheet(store.state.maxima, lambda _: "")
+        import_sheet(self.course)
         self.refresh()
-
-    def _has_changed(self, path: Path) -> bool:
-        modified = path.stat().st_mtime_ns if path.exists() else 0
-        before, self._modified[path] = self._modified.get(path), modified
-        return modified != before
 
     def refresh(self) -> None:
         is_new_run = self._has_changed(self.course.store.state_file)
         if is_new_run:
             self.ledger.refresh()
             self.course = Course.remembered(Store(self.out), self.ledger)
-            self._views.clear()
-            self._unmarked.clear()
+            self._marked.clear()
         if self._has_changed(self.course.store.own / "graded") or is_new_run:
             self._read_verdicts()
         for submission in self.course.catch_up():
-            self._views.pop(submission, None)
+            self._marked.pop(submission, None)
+
+    def _has_changed(self, path: Path) -> bool:
+        """Since it was last asked about."""
+        before = self._modified.get(path)
+        self._modified[path] = path.stat().st_mtime_ns if path.exists() else 0
+        return self._modified[path] != before
 
     def _read_verdicts(self) -> None:
-        store = self.course.store
-        for submission in self.course.senders:
-            is_stale = self._has_changed(store.graded_file(submission)) or submission not in self.graded
-            if is_stale and (graded := store.graded(submission)):
-                graded.digest = graded.digest or store.state.files.get(submission, "")
-                for check in graded.result.checks:
-                    check.measurements, check.findings, check.locations, check.regions = [], [], [], []
-                    check.snippet = check.structure = check.tested = ""
+        store, senders = self.course.store, self.course.senders
+        for submission in senders:
+            is_new = self._has_changed(store.record_file("graded", submission))
+            if (is_new or submission not in self.graded) and (graded := store.graded(submission)):
+                graded.digest = graded.digest or store.state.files.get(submission, "")  # format 1 had none
+                _drop_details(graded.result)
                 self.graded[submission] = graded
-                self._views.pop(submission, None)
-                self._unmarked.pop(submission, None)
-        self.graded = {name: self.graded[name] for name in self.course.senders if name in self.graded}
+                self.first_cards[submission] = open_cards(graded.result)
+                self._marked.pop(submission, None)
+        self.graded = {name: self.graded[name] for name in senders if name in self.graded}
 
-    def view(self, submission: str) -> View:
-        if submission not in self._views:
-            result = self.course.marked(self.graded[submission].result)
-            self._views[submission] = View(result, open_cards(result))
-        return self._views[submission]
+    def marked(self, submission: str) -> Marked:
+        if submission not in self._marked:
+            graded = self.graded[submission]
+            result = self.course.marked(graded.result)
+            self._marked[submission] = Marked(
+                result,
+                open_cards(result),
+                [check for check in result.checks if not check.max_points and check.is_open],
+                made_for_other_files(self.ledger.marks(submission), graded.digest),
+            )
+        return self._marked[submission]
 
     def result(self, submission: str) -> Result:
-        return self.view(submission).result
-
-    def unmarked_cards(self, submission: str) -> Cards:
-        """What there was to decide before anybody began."""
-        if submission not in self._unmarked:
-            result = apply_marks(self.graded[submission].result, {}, self.course.scheme, None)
-            self._unmarked[submission] = open_cards(result)
-        return self._unmarked[submission]
+        return self.marked(submission).result
 
     def results(self) -> list[Result]:
         return [self.result(submission) for submission in self.graded]
 
-    def whole(self, submission: str) -> Graded:
+    def in_detail(self, submission: str) -> Graded:
+        """The whole verdict from the disk, with the marks laid over it."""
         graded = self.course.store.graded(submission) or self.graded[submission]
         return replace(graded, result=self.course.marked(graded.result))
 
-    def label(self, submission: str, hides_names: bool) -> str:
-        if hides_names:
-            return (
-                f"Student {zlib.crc32(f'{self.course.store.state.seed}{submission}'.encode()) % 100_000:05}"
-            )
-        return self.course.name(submission) or submission
+    def alias(self, submission: str) -> str:
+        """What stands for a name that is hidden."""
+        number = zlib.crc32(f"{self.course.store.state.seed}{submission}".encode()) % 100_000
+        return f"Student {number:05}"
+
+
+def _drop_details(result: Result) -> None:
+    """They are most of a verdict's size, and are needed only while it is on the screen."""
+    for check in result.checks:
+        check.measurements, check.findings, check.locations, check.regions = [], [], [], []
+        check.snippet = check.structure = check.tested = ""

@@ -28,11 +28,16 @@ def guarded(application: WSGIApplication, secret: str) -> WSGIApplication:
     def guard(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         host = environ.get("HTTP_HOST", "")
         given, _, rest = environ.get("PATH_INFO", "").removeprefix("/").partition("/")
-        is_reading = environ["REQUEST_METHOD"] in ("GET", "HEAD")
-        origin = environ.get("HTTP_ORIGIN", f"http://{host}" if is_reading else "")
         knows_secret = secrets.compare_digest(given.encode(), secret.encode())
-        if not (knows_secret and LOOPBACK.fullmatch(host) and origin == f"http://{host}"):
+        if not (knows_secret and LOOPBACK.fullmatch(host) and _is_from_own_page(environ, host)):
             return Forbidden("Use the whole link that grader mark printed.")(environ, start_response)
         return application(environ | {"SCRIPT_NAME": f"/{secret}", "PATH_INFO": f"/{rest}"}, start_response)
 
     return guard
+
+
+def _is_from_own_page(environ: WSGIEnvironment, host: str) -> bool:
+    """A browser names the origin of every request that may change something."""
+    if "HTTP_ORIGIN" in environ:
+        return bool(environ["HTTP_ORIGIN"] == f"http://{host}")
+    return environ["REQUEST_METHOD"] in ("GET", "HEAD")

@@ -1,56 +1,76 @@
 """What needs a person apart from the questions: owners, tied files, lateness, changed files and absences."""
 
 import difflib
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from grader.desk.classroom import Classroom
+from grader.desk.classroom import Classroom, Marked
 from grader.intake.submission import Submission
 from grader.lms.roster import Person
-from grader.marking.decision import General
-from grader.marking.open_items import stale
+from grader.marking.decision import General, covers
+from grader.marking.late import LATE_CHECK
+from grader.result import CheckResult
 
+MAX_COMPARED_LINES = 5000
 MAX_DIFFERENCE_LINES = 200
 
 
-class LooseEnds(NamedTuple):
-    unmatched: list[str]
-    tied: list[str]
-    late: list[str]  # with no time to go by
-    changed: list[str]
-    absent: list[Person]
+class Query(NamedTuple):
+    """A check that holds a grade back, though it has no points of its own."""
+
+    submission: str
+    check: CheckResult
+
+
+@dataclass
+class LooseEnds:
+    tied: list[str] = field(default_factory=list)
+    changed: list[str] = field(default_factory=list)
+    unmatched: list[str] = field(default_factory=list)
+    late: list[Query] = field(default_factory=list)  # with no time to go by
+    unread: list[Query] = field(default_factory=list)  # and whatever else only needs a look
+    absent: list[Person] = field(default_factory=list)
 
     @property
     def total(self) -> int:
-        return len(self.unmatched + self.tied + self.late + self.changed) + len(self.absent)
+        return len([*self.tied, *self.changed, *self.unmatched, *self.late, *self.unread, *self.absent])
 
     @property
     def affect_marking(self) -> bool:
+        """Choosing a file, or a fresh start, changes what there is to mark."""
         return bool(self.tied or self.changed)
 
 
 def loose_ends(classroom: Classroom) -> LooseEnds:
-    course, ends = classroom.course, LooseEnds([], [], [], [], [])
+    course = classroom.course
+    ends = LooseEnds(absent=course.unmatched_people().absent)
     for submission, graded in classroom.graded.items():
-        decisions, checks = course.ledger.decisions(submission), classroom.result(submission).checks
+        marked = classroom.marked(submission)
+        if graded.ties and marked.cards and not course.comment(submission, General.FILE):
+            ends.tied.append(submission)
+        if marked.outdated:
+            ends.changed.append(submission)
         if course.matches[submission].doubt:
             ends.unmatched.append(submission)
-        if graded.ties and General.FILE not in decisions and any(check.is_open for check in checks):
-            ends.tied.append(submission)
-        if checks[-1].id == "submission.late" and checks[-1].is_open:
-            ends.late.append(submission)
-        if stale(course.marks(submission), graded.digest):
-            ends.changed.append(submission)
-    ends.absent.extend(person for person in course.unmatched_people()[1] if not course.has_zero(person))
+        for check in marked.open_without_points:
+            if check.id == LATE_CHECK:
+                ends.late.append(Query(submission, check))
+            elif not _is_on_a_card(check, marked):
+                ends.unread.append(Query(submission, check))
     return ends
+
+
+def _is_on_a_card(check: CheckResult, marked: Marked) -> bool:
+    return any(covers(card.item, check.id) for cards in marked.cards.values() for card in cards)
 
 
 def difference(files: Submission | None, tied: list[str]) -> list[str]:
     """Each later file against the first, as a unified diff. Nothing for PDFs."""
     if not files or not all(path in files.sources for path in tied):
         return []
+    lines = {path: files.sources[path].splitlines()[:MAX_COMPARED_LINES] for path in tied}
     first, *others = tied
-    lines: list[str] = []
+    found: list[str] = []
     for other in others:
-        before, after = (files.sources[path].splitlines()[:5000] for path in (first, other))
-        lines += difflib.unified_diff(before, after, first, other, n=2, lineterm="")
-    return lines[:MAX_DIFFERENCE_LINES]
+        found += difflib.unified_diff(lines[first], lines[other], first, other, n=2, lineterm="")
+    return found[:MAX_DIFFERENCE_LINES]

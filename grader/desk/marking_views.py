@@ -1,25 +1,25 @@
 """Marking one question across the class: its queue, each screen, and the marks that the keys give."""
 
+from dataclasses import replace
 from typing import Any, Literal
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, render_template, request, url_for
 from pydantic import BaseModel, Field, TypeAdapter
-from werkzeug import Response
 
 from grader.desk.cards import Card
 from grader.desk.classroom import Classroom
-from grader.desk.context import current_class, hides_names, known, marker
-from grader.desk.loose_ends import loose_ends
-from grader.desk.questions import question, question_of, questions_for
-from grader.desk.queues import progress, screens
-from grader.desk.screen import standing, tiles
+from grader.desk.context import MAX_COMMENT, current_class, known, marker, require_same_files
+from grader.desk.questions import Question, question_of, questions_under
+from grader.desk.queues import screens_to_mark, screens_to_skim
+from grader.desk.screen import groups_of
+from grader.desk.standing import Standing, standing_of
+from grader.desk.typed import points_within
 from grader.feedback.summary import points
-from grader.marking.decision import Decision
+from grader.marking.decision import Decision, Prefix
 from grader.marking.ledger import Change
 from grader.result import Region
 
 views = Blueprint("marking", __name__)
-MAX_COMMENT = 5000
 
 
 class Entered(BaseModel, allow_inf_nan=False):
@@ -27,126 +27,124 @@ class Entered(BaseModel, allow_inf_nan=False):
 
     submission: str
     item: str
-    seen: int
-    digest: str
     how: Literal["rubric", "points", "accept", "reject", "comment"]
     rubric: list[int] = []
-    points: float = Field(0, ge=0)
-    out_of: float = Field(0, ge=0)
+    points: str = ""  # as typed
     comment: str = Field("", max_length=MAX_COMMENT)
+    # What the marker was shown.
+    seen: int
+    digest: str
+    out_of: float = Field(0, ge=0)
+    suggested: float | None = None
 
 
 class Placed(BaseModel, allow_inf_nan=False):
     submission: str
     item: str
+    digest: str
     region: Region
 
 
-@views.get("/next")
-def next_queue() -> Response:
-    with current_class() as classroom:
-        counts = progress(classroom)
-        # These come first, since choosing a file or a fresh start changes what there is to mark.
-        if "after" not in request.args and loose_ends(classroom).affect_marking:
-            return redirect(url_for("pages.decisions"))
-        names = [name for name, *_ in questions_for(classroom.course.scheme.maxima)]
-        after = names.index(request.args["after"]) + 1 if request.args.get("after") in names else 0
-        for name in names[after:]:
-            if name in counts and counts[name].open:
-                return redirect(url_for(".queue", name=name))
-        return redirect(url_for("pages.decisions" if loose_ends(classroom).total else "pages.finish"))
+ENTRIES, CARDS, ACTION = TypeAdapter(list[Entered]), TypeAdapter(list[Card]), TypeAdapter(int)
+
+
+def _question(classroom: Classroom, name: str) -> Question:
+    return questions_under(classroom.course.scheme).get(name) or abort(404, "There is no such question.")
 
 
 @views.get("/queue")
 def queue() -> str:
+    skims = "all" in request.args
     with current_class() as classroom:
-        name = request.args["name"]
-        if name not in [name for name, *_ in questions_for(classroom.course.scheme.maxima)]:
-            abort(404, "There is no such question.")
-        includes_decided = "all" in request.args
-        plan = screens(classroom, question(name), includes_decided)
-        if "backwards" in request.args:
-            plan.reverse()
-        after = url_for("pages.home") if includes_decided else url_for(".next_queue", after=name)
-        return render_template(
-            "queue.html", question=question(name), plan=plan, skims=includes_decided, after=after
-        )
+        question = _question(classroom, request.args["name"])
+        plan = screens_to_skim(classroom, question) if skims else screens_to_mark(classroom, question)
+    if "backwards" in request.args:
+        plan.reverse()
+    after = url_for("progress.home") if skims else url_for("progress.next_queue", after=question.name)
+    return render_template("queue.html", question=question, plan=plan, skims=skims, after=after)
 
 
 @views.get("/card")
 def card() -> str:
     with current_class() as classroom:
         submission, item = known(classroom, request.args["submission"]), request.args["item"]
-        if not standing(classroom.result(submission), item).checks:
+        if not standing_of(classroom.result(submission), item).checks:
             abort(404, "There is no such item.")
-        after = url_for("pages.student", submission=submission)
-        plan = [[Card(submission, item)]]
-        return render_template(
-            "queue.html", question=question(question_of(item)), plan=plan, skims=True, after=after
-        )
+        question = _question(classroom, question_of(item))
+    if not question.has_own_rubric:
+        question = question._replace(title=item)
+    after = url_for("students.one", submission=submission)
+    plan = [[Card(submission, item)]]
+    return render_template("queue.html", question=question, plan=plan, skims=True, after=after)
 
 
 @views.post("/screen")
 def screen() -> str:
-    cards = TypeAdapter(list[Card]).validate_json(request.data)
+    cards = CARDS.validate_json(request.data)
     with current_class() as classroom:
-        cards = [card for card in cards if card.submission in classroom.graded]
-        return render_template("screen.html", tiles=tiles(classroom, cards, hides_names()))
+        question = _question(classroom, request.args["name"])
+        groups = groups_of(classroom, question, cards)
+        return render_template("screen.html", question=question, groups=groups, is_single=len(cards) == 1)
 
 
 @views.post("/marks")
 def marks() -> dict[str, Any]:
-    entries = TypeAdapter(list[Entered]).validate_json(request.data)
+    entries = ENTRIES.validate_json(request.data)
     with current_class() as classroom:
         action = classroom.ledger.record([_change(classroom, entry) for entry in entries], marker())
         classroom.refresh()
-        cards = []
-        for entry in entries:
-            now = standing(classroom.result(entry.submission), entry.item)
-            version = classroom.ledger.version_of(entry.submission, entry.item)
-            cards.append({"seen": version, "isOpen": now.is_open, "points": points(now.points)})
-        return {"action": action, "cards": cards}
+        return {"action": action, "cards": [_as_saved(classroom, entry) for entry in entries]}
 
 
 def _change(classroom: Classroom, entry: Entered) -> Change:
     submission = known(classroom, entry.submission)
-    now = standing(classroom.result(submission), entry.item)
-    if entry.digest != classroom.graded[submission].digest or not now.checks:
-        abort(409, "A batch has taken in new files from this student. Look again.")
-    earlier = classroom.ledger.decisions(submission).get(entry.item, Decision())
-    comment = entry.comment.strip()
+    require_same_files(classroom, submission, entry.digest)
+    standing = standing_of(classroom.result(submission), entry.item)
+    if not standing.checks:
+        abort(409, "A batch has graded this student again, so nothing was saved. Look again.")
+    decision = replace(_figure(classroom, entry, standing), comment=entry.comment.strip())
+    return Change(submission, entry.item, decision, entry.seen, entry.digest)
+
+
+def _figure(classroom: Classroom, entry: Entered, standing: Standing) -> Decision:
+    """The decision, apart from its comment."""
+    if entry.how == "comment":
+        return classroom.ledger.decisions(entry.submission).get(entry.item, Decision())
     if entry.how == "rubric":
         if not entry.rubric or not set(entry.rubric) <= classroom.course.scheme.rubric(entry.item).keys():
             abort(400, "The rubric has no such item.")
-        decision = Decision(rubric=tuple(sorted(set(entry.rubric))), comment=comment)
-    elif entry.how == "points":
-        if not entry.points <= entry.out_of > 0:
-            abort(400, f"Give from 0 to {points(entry.out_of)} points.")
-        decision = Decision(entry.points, entry.out_of, comment=comment)
-    elif entry.how == "comment":
-        decision = Decision(earlier.points, earlier.out_of, earlier.rubric, comment)
-    elif now.suggested is None:
-        abort(409, "This has been decided meanwhile. Look again.")
-    else:
-        opposite = now.maximum if now.suggested < now.maximum else 0
-        decision = Decision(
-            now.suggested if entry.how == "accept" else opposite, now.maximum, comment=comment
-        )
-    return Change(submission, entry.item, decision, entry.seen, entry.digest)
+        return Decision(rubric=tuple(sorted(set(entry.rubric))))
+    if entry.how == "points":
+        out_of = entry.out_of or standing.maximum
+        return Decision(points_within(entry.points, 0, out_of), out_of)
+    if standing.suggested is None or standing.suggested != entry.suggested:
+        abort(409, "This has changed meanwhile, so nothing was saved. Look again.")
+    if entry.how == "accept":
+        return Decision(standing.suggested, standing.maximum)
+    is_a_deduction = standing.suggested < standing.maximum
+    return Decision(standing.maximum if is_a_deduction else 0, standing.maximum)
+
+
+def _as_saved(classroom: Classroom, entry: Entered) -> dict[str, Any]:
+    standing = standing_of(classroom.result(entry.submission), entry.item)
+    version = classroom.ledger.version_of(entry.submission, entry.item)
+    return {"seen": version, "isOpen": standing.is_open, "points": points(standing.points)}
 
 
 @views.post("/undo")
 def undo() -> dict[str, Any]:
-    action = TypeAdapter(int).validate_json(request.data)
+    action = ACTION.validate_json(request.data)
     with current_class() as classroom:
-        return {"undone": len(classroom.ledger.undo(action, marker()))}
+        classroom.ledger.undo(action, marker())
+    return {}
 
 
 @views.post("/place")
 def place() -> dict[str, Any]:
     placed = Placed.model_validate_json(request.data)
     with current_class() as classroom:
-        submission, item = known(classroom, placed.submission), f"place:{placed.item}"
-        seen, digest = classroom.ledger.version_of(submission, item), classroom.graded[submission].digest
-        change = Change(submission, item, Decision(regions=(placed.region,)), seen, digest)
+        submission, item = known(classroom, placed.submission), Prefix.PLACE + placed.item
+        require_same_files(classroom, submission, placed.digest)
+        seen = classroom.ledger.version_of(submission, item)
+        change = Change(submission, item, Decision(regions=(placed.region,)), seen, placed.digest)
         return {"action": classroom.ledger.record([change], marker())}

@@ -2,6 +2,7 @@
 
 import io
 from functools import lru_cache
+from typing import NamedTuple
 
 from PIL import Image
 
@@ -11,30 +12,43 @@ from grader.sandbox.launcher import Client
 from grader.sandbox.pdf import UnreadablePdf, draw_region, page_sizes
 from grader.settings import Limits
 
-PADDING = 7  # in points
+PADDING = 7  # in points, round each cut
+PIXELS_PER_POINT = 2  # on the page
+PICTURES_KEPT, PDFS_KEPT = 300, 4
+
+
+class Pdf(NamedTuple):
+    submission: str
+    file: str
+    digest: str  # of the submission, so that a new upload is not served from the caches
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
 
 
 class Pictures:
-    """`digest` is the submission's, so that a new upload is not served from the caches."""
-
     def __init__(self, store: Store, client: Client, limits: Limits) -> None:
         self._store, self._client, self._limits = store, client, limits
-        self.png = lru_cache(300)(self._png)
-        self._content = lru_cache(4)(self._read)
+        self.png = lru_cache(PICTURES_KEPT)(self._draw)
+        self._content = lru_cache(PDFS_KEPT)(self._read)
 
-    def _read(self, submission: str, file: str, digest: str) -> bytes:
-        kept = self._store.files(submission)
-        if not kept or file not in kept.files:
+    def page_sizes(self, pdf: Pdf) -> list[list[float]]:
+        return page_sizes(self._client, self._content(pdf), self._limits)
+
+    def _read(self, pdf: Pdf) -> bytes:
+        kept = self._store.files(pdf.submission)
+        if not kept or pdf.file not in kept.files:
             raise UnreadablePdf("is not among the files that this folder has kept")
-        return kept.files[file]
+        return kept.files[pdf.file]
 
-    def sizes(self, submission: str, file: str, digest: str) -> list[list[float]]:
-        return page_sizes(self._client, self._content(submission, file, digest), self._limits)
-
-    def _png(self, submission: str, file: str, digest: str, page: int, box: tuple[float, ...]) -> bytes:
+    def _draw(self, pdf: Pdf, page: int, box: Box) -> bytes:
         left, top, right, bottom = box
         region = Region(page, left - PADDING, top - PADDING, right + PADDING, bottom + PADDING)
-        picture = draw_region(self._client, self._content(submission, file, digest), region, self._limits)
+        picture = draw_region(self._client, self._content(pdf), region, self._limits)
         output = io.BytesIO()
         image = Image.frombytes("RGB", (picture.width, picture.height), picture.pixels)
         image.save(output, "PNG", compress_level=1)

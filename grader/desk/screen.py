@@ -1,29 +1,21 @@
 """What one screen shows: each card with the student's work, and what that should be."""
 
+from itertools import groupby
 from typing import NamedTuple
 
 from grader.answers import questions
 from grader.desk.cards import Card
 from grader.desk.classroom import Classroom
+from grader.desk.questions import Question
+from grader.desk.standing import Standing, standing_of
 from grader.lab.plots import deliverable_plots
-from grader.marking.decision import Decision, covers
+from grader.marking.decision import Decision, Prefix
 from grader.marking.ledger import Mark
 from grader.marking.scheme import RubricItem, rubric_name
 from grader.plots import Plot
-from grader.result import EARNS_POINTS, CheckResult, Region, Result
+from grader.result import FOR_A_PERSON, Region
 
-MAX_REGIONS = 6
 MAX_COMMENTS_OFFERED = 50
-
-
-class Standing(NamedTuple):
-    """Of the checks that one item covers."""
-
-    checks: list[CheckResult]
-    points: float
-    maximum: float
-    is_open: bool
-    suggested: float | None
 
 
 class Expected(NamedTuple):
@@ -31,75 +23,99 @@ class Expected(NamedTuple):
     plots: list[Plot]
 
 
-class Tile(NamedTuple):
-    card: Card
-    label: str
-    digest: str
-    standing: Standing
-    lead: CheckResult
-    regions: list[Region]
-    has_pdf: bool
-    mark: Mark | None
-    decision: Decision
+class Panel(NamedTuple):
+    """What is beside the current card, to mark it with."""
+
     rubric: dict[int, RubricItem]
     model_answer: list[str]
     comments: list[str]  # those given before, to reuse
-    opens_group: bool
+
+
+class ShownCard(NamedTuple):
+    submission: str
+    item: str
+    digest: str
+    standing: Standing
+    mark: Mark | None
+    has_pdf: bool
+    regions: list[Region]
+    expected: Expected | None  # where it is nobody else's
+    panel: Panel
+    enter_gives: str  # "suggestion", a rubric item's number, or nothing
+
+    @property
+    def decision(self) -> Decision:
+        return self.mark.decision if self.mark and self.mark.decision else Decision()
+
+
+class Group(NamedTuple):
+    heading: str
     expected: Expected | None
+    cards: list[ShownCard]
 
 
-def standing(result: Result, item: str) -> Standing:
-    checks = [check for check in result.checks if covers(item, check.id) and check.max_points]
-    in_review = [check for check in checks if check.status == "review"]
-    points = sum(check.points for check in checks) + sum(
-        a.points for a in result.adjustments if a.item == item
+def groups_of(classroom: Classroom, question: Question, cards: list[Card]) -> list[Group]:
+    groups = []
+    for heading, alike in groupby(cards, key=lambda card: card.group):
+        shown = [own for card in alike if (own := _shown(classroom, question, card))]
+        if shown:
+            first = Card(shown[0].submission, shown[0].item, heading)
+            expected = _expected(classroom, first) if question.is_plot and heading else None
+            groups.append(Group(heading, expected, shown))
+    return groups
+
+
+def _shown(classroom: Classroom, question: Question, card: Card) -> ShownCard | None:
+    """None if a batch has taken the item away since the queue was made."""
+    if card.submission not in classroom.graded:
+        return None
+    result = classroom.in_detail(card.submission).result
+    standing = standing_of(result, card.item)
+    if not standing.checks:
+        return None
+    picked, panel = _picked_place(classroom, card), _panel(classroom, card.item)
+    # Where the grader doubts that it has cut out the plot, the marker has to say what it is worth.
+    shows_plot = question.is_plot and bool(picked or standing.lead.message == FOR_A_PERSON)
+    return ShownCard(
+        submission=card.submission,
+        item=card.item,
+        digest=classroom.graded[card.submission].digest,
+        standing=standing,
+        mark=classroom.ledger.latest(card.submission, card.item),
+        has_pdf=any(name.lower().endswith(".pdf") for name in result.files),
+        regions=picked or standing.lead.regions,
+        expected=_expected(classroom, card) if question.is_plot and not card.group else None,
+        panel=panel,
+        enter_gives=_enter_gives(standing, panel, shows_plot),
     )
-    has_suggestion = in_review and all(check.suggested is not None for check in in_review)
-    suggested = points + sum(check.suggested or 0 for check in in_review) if has_suggestion else None
-    return Standing(checks, points, sum(check.max_points for check in checks), bool(in_review), suggested)
 
 
-def tiles(classroom: Classroom, cards: list[Card], hides_names: bool) -> list[Tile]:
-    found: list[Tile] = []
-    for card in cards:
-        submission, item, group = card
-        graded = classroom.whole(submission)
-        own = standing(graded.result, item)
-        if not own.checks:  # a batch has graded it again since the queue was made
-            continue
-        lead = next((check for check in own.checks if check.status not in EARNS_POINTS), own.checks[0])
-        mark, place = (classroom.ledger.latest(submission, name) for name in (item, f"place:{item}"))
-        is_placed = place and place.decision and place.digest == graded.digest
-        regions = list(place.decision.regions) if is_placed and place and place.decision else lead.regions
-        opens_group = not found or found[-1].card.group != group or not group
-        shipped = questions().get(rubric_name(item))
-        found.append(
-            Tile(
-                card,
-                classroom.label(submission, hides_names),
-                classroom.graded[submission].digest,
-                own,
-                lead,
-                regions[:MAX_REGIONS],
-                any(name.lower().endswith(".pdf") for name in graded.result.files),
-                mark,
-                mark.decision if mark and mark.decision else Decision(),
-                classroom.course.scheme.rubric(item),
-                shipped.model_answer if shipped else [],
-                classroom.ledger.comments(item)[:MAX_COMMENTS_OFFERED],
-                opens_group,
-                _expected(classroom, card)
-                if opens_group and item.endswith(".plot") and lead.suggested is None
-                else None,
-            )
-        )
-    return found
+def _picked_place(classroom: Classroom, card: Card) -> list[Region]:
+    place = classroom.ledger.latest(card.submission, Prefix.PLACE + card.item)
+    if place and place.decision and place.digest == classroom.graded[card.submission].digest:
+        return list(place.decision.regions)
+    return []
+
+
+def _panel(classroom: Classroom, item: str) -> Panel:
+    shipped = questions().get(rubric_name(item))
+    return Panel(
+        classroom.course.scheme.rubric(item),
+        shipped.model_answer if shipped else [],
+        classroom.ledger.comments(item)[:MAX_COMMENTS_OFFERED],
+    )
+
+
+def _enter_gives(standing: Standing, panel: Panel, shows_plot: bool) -> str:
+    if standing.suggested is not None:
+        return "suggestion"
+    for_full_points = [number for number, item in panel.rubric.items() if not item.loss]
+    return str(for_full_points[0]) if shows_plot and for_full_points else ""
 
 
 def _expected(classroom: Classroom, card: Card) -> Expected | None:
     evidence = classroom.course.store.evidence(card.submission)
-    plots = deliverable_plots(card.item.split(".")[1], evidence) if evidence else []
-    if not evidence or not plots:
+    if not evidence or not (plots := deliverable_plots(card.deliverable, evidence)):
         return None
     if not evidence.is_own_data:
         return Expected("On the grader's draw, since this student's data was not found", plots)

@@ -1,6 +1,7 @@
 """Pairs of similar submissions, and what each pair shares."""
 
 from collections import Counter
+from typing import NamedTuple
 
 from flask import Blueprint, abort, render_template, request
 
@@ -8,22 +9,23 @@ from grader.batch.comparing import TITLES, evidence, kept_work, last_comparison
 from grader.copies.passages import shared_passages
 from grader.copies.work import Kind, Photograph, Work
 from grader.desk.classroom import Classroom
-from grader.desk.context import current_class, hides_names, known
+from grader.desk.context import current_class, known, label
 
 views = Blueprint("similar", __name__)
 MAX_PASSAGES = 25  # of each kind
+
+
+class Side(NamedTuple):
+    submission: str
+    label: str
+    digest: str
 
 
 @views.get("/similar")
 def pairs() -> str:
     with current_class() as classroom:
         comparison = last_comparison(classroom.course)
-        listed = comparison.pairs if comparison else []
-        names = {name for pair in listed for name in (pair.first, pair.second)}
-        labels = {name: classroom.label(name, hides_names()) for name in names}
-    return render_template(
-        "similar.html", is_compared=comparison is not None, pairs=listed, labels=labels, evidence=evidence
-    )
+        return render_template("similar.html", comparison=comparison, evidence=evidence)
 
 
 @views.get("/similar/pair")
@@ -32,8 +34,7 @@ def pair() -> str:
         owners = known(classroom, request.args["first"]), known(classroom, request.args["second"])
         comparison = last_comparison(classroom.course)
         first, second = (kept_work(classroom.course.store, owner) for owner in owners)
-        labels = [classroom.label(owner, hides_names()) for owner in owners]
-        digests = [classroom.graded[owner].digest for owner in owners]
+        sides = [Side(owner, label(owner), classroom.graded[owner].digest) for owner in owners]
         mistakes = _shared_mistakes(classroom, *owners)
     listed = {(pair.first, pair.second): pair for pair in comparison.pairs} if comparison else {}
     if not comparison or owners not in listed or not first or not second:
@@ -42,9 +43,7 @@ def pair() -> str:
     grounds = [overlap.kind for overlap in listed[owners].overlaps]
     return render_template(
         "similar_pair.html",
-        owners=owners,
-        labels=labels,
-        digests=digests,
+        sides=sides,
         evidence=evidence(listed[owners]),
         mistakes=mistakes,
         photographs=_shared_photographs(first, second) if Kind.PICTURE in grounds else [],
@@ -56,7 +55,7 @@ def _shared_mistakes(classroom: Classroom, first: str, second: str) -> list[tupl
     """Each with the number of submissions that have it, the rarest first."""
     shared = _mistakes(classroom, first) & _mistakes(classroom, second)
     counts = Counter(name for owner in classroom.graded for name in _mistakes(classroom, owner) & shared)
-    return sorted(counts.items(), key=lambda item: (item[1], item[0]))
+    return [(name, counts[name]) for name in sorted(counts, key=lambda name: (counts[name], name))]
 
 
 def _mistakes(classroom: Classroom, submission: str) -> set[str]:

@@ -6,8 +6,9 @@ from enum import StrEnum
 from grader.result import Region
 
 CLASS = ""  # stands for the submission in a mark that is about everyone
-WHOLE_SUBMISSION = "submission.files"
-HAND = "hand"
+WHOLE_SUBMISSION = "submission.files"  # the one check of a submission that could not be graded
+HAND = "hand"  # begins the id of each hand-marked item of the settings
+SHOWN_PRECISION = 0.005  # points are shown, and so typed, with two decimals
 
 
 class General(StrEnum):
@@ -21,7 +22,17 @@ class General(StrEnum):
     COMMENT = "comment"
 
 
+class Prefix(StrEnum):
+    """Begins an item that holds something other than a student's points."""
+
+    RUBRIC = "rubric:"
+    MAXIMUM = "maximum:"
+    WAIVER = "waiver:"
+    PLACE = "place:"  # in a PDF, picked by a marker
+
+
 GENERAL_ITEMS = frozenset(map(str, General))
+PREFIXES = tuple(Prefix)
 NAMED_IN_COMMENT = frozenset([General.ROSTER, General.FILE])
 
 
@@ -38,7 +49,9 @@ class Decision:
         return self.points is not None or bool(self.rubric)
 
     def scaled_to(self, maximum: float) -> float:
-        return (self.points or 0) * maximum / self.out_of if self.out_of else maximum
+        if not self.out_of:  # a pass on something that had no points
+            return maximum
+        return (self.points or 0) * maximum / self.out_of
 
 
 def covers(item: str, check_id: str) -> bool:
@@ -46,8 +59,7 @@ def covers(item: str, check_id: str) -> bool:
 
 
 def is_about_checks(item: str) -> bool:
-    """Items with a colon hold a rubric, a maximum, a waiver or a place in a PDF."""
-    return item not in GENERAL_ITEMS and not item.startswith(("rubric:", "maximum:", "waiver:", "place:"))
+    return item not in GENERAL_ITEMS and not item.startswith(PREFIXES)
 
 
 def absent_id(identifier: str) -> str:

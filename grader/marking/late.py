@@ -15,22 +15,28 @@ from grader.settings import Late
 
 LATE_CHECK = "submission.late"
 LATE = "Late "  # how every sentence about lateness begins
+SET_BY_THE_MARKER = f"{LATE}penalty, as set by the marker"
+
+# A penalty, which may be 0; or a check in review, where one may be due but the time is not known.
+Lateness = Adjustment | CheckResult | None
 
 
-class Shown(NamedTuple):
+class LateNote(NamedTuple):
     """What goes beside a score."""
 
     reason: str = ""
     penalty: float = 0
 
 
-def lateness_shown(result: Result) -> Shown:
+def late_note(result: Result) -> LateNote:
     for adjustment in result.adjustments:
         if adjustment.reason.startswith(LATE):
-            return Shown(adjustment.reason, -adjustment.points)
+            return LateNote(adjustment.reason, -adjustment.points)
     if any(check.id == LATE_CHECK and check.is_open for check in result.checks):
-        return Shown("May be late; a person sets the penalty")
-    return next((Shown(note) for note in result.notes[:1] if note.startswith(LATE)), Shown())
+        return LateNote("May be late; a person sets the penalty")
+    if result.notes and result.notes[0].startswith(LATE):
+        return LateNote(result.notes[0])
+    return LateNote()
 
 
 def upload_time(sender: Sender, people: list[Person]) -> datetime | None:
@@ -56,8 +62,7 @@ class LatePolicy:
                     f"The extension for {who!r} matches no submission, and nobody on the roster."
                 )
 
-    def assess(self, sender: Sender, people: list[Person]) -> Adjustment | CheckResult | None:
-        """A penalty, which may be 0; or a check in review, where one may be due but the time is not known."""
+    def assess(self, sender: Sender, people: list[Person]) -> Lateness:
         if self.kind == "Canvas" and not sender.marked_late:
             return None
         time = upload_time(sender, people)
@@ -76,7 +81,10 @@ class LatePolicy:
         return Adjustment(reason, -percent / 100 * self.max_score)
 
     def _names(self, sender: Sender, people: list[Person]) -> set[str]:
-        names = [sender.id, *(name for person in people for name in [person.user, *person.identifiers])]
+        """Those under which the settings may give this sender an extension."""
+        names = [sender.id]
+        for person in people:
+            names += [person.user, *person.identifiers]
         # The download's number may be a group's, and somebody else's on the roster.
         if not (self.matcher and self.matcher.directory.identified(sender.user)):
             names.append(sender.user)

@@ -1,6 +1,7 @@
 """The store of marks. Rows are only ever added, so every earlier value is kept, with who gave it and when."""
 
 import sqlite3
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -50,8 +51,9 @@ class Change(NamedTuple):
 class Conflict(Exception):
     """Somebody else got there first."""
 
-    def __init__(self, marks: list[Mark]) -> None:
-        self.marks = marks
+    def __init__(self, mark: Mark) -> None:
+        super().__init__(f"{mark.who} has changed this meanwhile, so nothing was saved.")
+        self.mark = mark
 
 
 class Ledger:
@@ -59,9 +61,9 @@ class Ledger:
 
     def __init__(self, file: Path) -> None:
         self._file = file
-        self._history: dict[str, dict[str, list[Mark]]] = {}
         self._log: list[Mark] = []
-        self._comments: dict[str, dict[str, None]] = {}
+        self._history: dict[str, dict[str, list[Mark]]] = {}  # by submission, then by item
+        self._comments: dict[str, list[str]] = {}  # by item
         with self._reporting_faults():
             # The default journal leaves one file to copy, and works on a network drive.
             self._database = sqlite3.connect(
@@ -87,32 +89,28 @@ class Ledger:
 
     def refresh(self) -> None:
         """Takes in what other processes have added."""
+        query = "SELECT * FROM marks WHERE version > ? ORDER BY version"
         with self._reporting_faults():
-            rows = self._database.execute(
-                ("SELECT * FROM marks WHERE version > ? ORDER BY version"), [self.version]
-            )
-            for version, action, submission, item, stored, *rest in rows.fetchall():
-                mark = Mark(
-                    version, action, submission, item, stored and DECISION.validate_json(stored), *rest
-                )
-                self._log.append(mark)
-                if mark.decision and mark.decision.comment:
-                    self._comments.setdefault(item, {})[mark.decision.comment] = None
-                self._history.setdefault(submission, {}).setdefault(item, []).append(mark)
+            rows = self._database.execute(query, [self.version]).fetchall()
+        for version, action, submission, item, stored, digest, who, time in rows:
+            decision = DECISION.validate_json(stored) if stored else None
+            mark = Mark(version, action, submission, item, decision, digest, who, time)
+            self._log.append(mark)
+            self._history.setdefault(submission, {}).setdefault(item, []).append(mark)
+            if decision and decision.comment:
+                self._comments.setdefault(item, []).append(decision.comment)
 
     def since(self, version: int) -> list[Mark]:
-        count = 0
-        while count < len(self._log) and self._log[-1 - count].version > version:
-            count += 1
-        return self._log[len(self._log) - count :]
+        return self._log[bisect_right(self._log, version, key=lambda mark: mark.version) :]
 
     def submissions(self) -> list[str]:
         return list(self._history)
 
-    def history(self, submission: str, item: str | None = None) -> list[Mark]:
+    def history(self, submission: str, item: str) -> list[Mark]:
+        return self._history.get(submission, {}).get(item, [])
+
+    def whole_history(self, submission: str) -> list[Mark]:
         by_item = self._history.get(submission, {})
-        if item is not None:
-            return by_item.get(item, [])
         return sorted((mark for marks in by_item.values() for mark in marks), key=lambda mark: mark.version)
 
     def latest(self, submission: str, item: str) -> Mark | None:
@@ -123,41 +121,42 @@ class Ledger:
         mark = self.latest(submission, item)
         return mark.version if mark else 0
 
+    def marks(self, submission: str) -> list[Mark]:
+        """Those that stand: the latest of each item, unless it took the mark away."""
+        return [marks[-1] for marks in self._history.get(submission, {}).values() if marks[-1].decision]
+
     def decisions(self, submission: str) -> dict[str, Decision]:
-        by_item = self._history.get(submission, {})
-        return {item: marks[-1].decision for item, marks in by_item.items() if marks[-1].decision}
+        return {mark.item: mark.decision for mark in self.marks(submission) if mark.decision}
 
     def comments(self, item: str) -> list[str]:
         """Those that anybody has given on this item, the latest first."""
-        return list(reversed(self._comments.get(item, {})))
+        return list(dict.fromkeys(reversed(self._comments.get(item, []))))
 
     def record(self, changes: Sequence[Change], who: str) -> int:
         """All or none, and on the disk by the time that it returns. Returns the action, for `undo`."""
         with self._transaction():
-            latest = [self.latest(change.submission, change.item) for change in changes]
-            overtaken = [
-                m for m, change in zip(latest, changes, strict=True) if m and m.version != change.seen
-            ]
-            if overtaken:
-                raise Conflict(overtaken)
+            for change in changes:
+                latest = self.latest(change.submission, change.item)
+                if latest and latest.version != change.seen:
+                    raise Conflict(latest)
             return self._insert(changes, who)
 
-    def undo(self, action: int, who: str) -> list[Mark]:
+    def undo(self, action: int, who: str) -> None:
         """Puts back what stood before the action, unless somebody has decided otherwise since."""
         with self._transaction():
-            marks = [mark for mark in self._log if mark.action == action]
-            changes, overtaken = [], []
-            for mark in marks:
-                history = self.history(mark.submission, mark.item)
-                if history[-1].decision != mark.decision:
-                    overtaken.append(history[-1])
-                earlier = [other for other in history if other.version < mark.version]
-                decision, digest = (earlier[-1].decision, earlier[-1].digest) if earlier else (None, "")
-                changes.append(Change(mark.submission, mark.item, decision, history[-1].version, digest))
-            if overtaken:
-                raise Conflict(overtaken)
-            self._insert(changes, who)
-            return marks
+            # An action's number is the version of its first mark.
+            marks = [mark for mark in self.since(action - 1) if mark.action == action]
+            self._insert([self._reversal(mark) for mark in marks], who)
+
+    def _reversal(self, mark: Mark) -> Change:
+        history = self.history(mark.submission, mark.item)
+        latest, position = history[-1], history.index(mark)
+        if latest.decision != mark.decision:
+            raise Conflict(latest)
+        if position == 0:
+            return Change(mark.submission, mark.item, None, latest.version)
+        before = history[position - 1]
+        return Change(mark.submission, mark.item, before.decision, latest.version, before.digest)
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
@@ -169,9 +168,9 @@ class Ledger:
 
     def _insert(self, changes: Iterable[Change], who: str) -> int:
         action, now = self.version + 1, datetime.now(UTC).isoformat(timespec="seconds")
-        rows = [
-            (action, submission, item, decision and DECISION.dump_json(decision).decode(), digest, who, now)
-            for submission, item, decision, _, digest in changes
-        ]
+        rows = []
+        for change in changes:
+            stored = DECISION.dump_json(change.decision).decode() if change.decision else None
+            rows.append((action, change.submission, change.item, stored, change.digest, who, now))
         self._database.executemany("INSERT INTO marks VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", rows)
         return action

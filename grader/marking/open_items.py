@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from grader.marking.decision import General, covers, is_about_checks
+from grader.marking.late import LATE_CHECK
 from grader.marking.ledger import Mark
 from grader.result import CheckResult, Result
 
@@ -11,6 +12,7 @@ FILES_CHANGED = (
     "The files have changed since this mark was made. It counts, but the grade is not "
     "imported until you keep it at the desk or edit its row."
 )
+NO_SUCH_CHECK = "This mark is not applied: the result has no such check now."
 
 
 class OpenItem(NamedTuple):
@@ -20,33 +22,40 @@ class OpenItem(NamedTuple):
     is_about_a_mark: bool = False
 
 
+def wider_items(check: CheckResult) -> list[str]:
+    """The items that cover it along with its neighbours, widest first: `spec`, then one specification."""
+    return [] if check.subject == "submission" else [check.id.partition(".")[0], check.subject]
+
+
 def open_items(result: Result) -> list[OpenItem]:
-    """The checks in review, each under the widest name that covers nothing else."""
+    """The checks in review, each under the widest item that covers nothing else."""
     in_review = [check for check in result.checks if check.is_open]
     if not in_review:
         return []
     decided = [check for check in result.checks if check.max_points and not check.is_open]
-    mixed = {name for check in decided for name in (check.id.partition(".")[0], check.subject)}
-    items: dict[str, list[CheckResult]] = {}
+    partly_decided = {item for check in decided for item in wider_items(check)}
+    by_item: dict[str, list[CheckResult]] = {}
     for check in in_review:
-        wider = [] if check.subject == "submission" else [check.id.partition(".")[0], check.subject]
-        item = next((name for name in wider if name not in mixed), check.id)
-        items.setdefault(General.LATE.value if item == "submission.late" else item, []).append(check)
-    return [OpenItem(item, sum(c.max_points for c in own), own[0].message) for item, own in items.items()]
+        own_item = General.LATE.value if check.id == LATE_CHECK else check.id
+        item = next((wider for wider in wider_items(check) if wider not in partly_decided), own_item)
+        by_item.setdefault(item, []).append(check)
+    return [
+        OpenItem(item, sum(check.max_points for check in checks), checks[0].message)
+        for item, checks in by_item.items()
+    ]
 
 
-def stale(marks: Iterable[Mark], digest: str) -> list[Mark]:
-    """Those that were made for other files."""
+def made_for_other_files(marks: Iterable[Mark], digest: str) -> list[Mark]:
     scored = [mark for mark in marks if mark.decision and mark.decision.is_scored]
     return [mark for mark in scored if mark.digest and mark.digest != digest]
 
 
-def doubts(result: Result, marks: list[Mark], digest: str) -> list[OpenItem]:
-    """Marks that a person should look at again."""
-    reason = "This mark is not applied: the result has no such check now."
-    found = {mark.item: OpenItem(mark.item, 0, FILES_CHANGED, True) for mark in stale(marks, digest)}
+def doubtful_marks(result: Result, marks: list[Mark], digest: str) -> list[OpenItem]:
+    """Those that a person should look at again."""
+    reasons = {mark.item: FILES_CHANGED for mark in made_for_other_files(marks, digest)}
     ids = {check.id for check in result.checks}
     for mark in marks:
-        if is_about_checks(mark.item) and mark.item not in ids and not any(covers(mark.item, i) for i in ids):
-            found[mark.item] = OpenItem(mark.item, 0, reason, True)
-    return list(found.values())
+        is_a_group = is_about_checks(mark.item) and mark.item not in ids
+        if is_a_group and not any(covers(mark.item, check_id) for check_id in ids):
+            reasons[mark.item] = NO_SUCH_CHECK
+    return [OpenItem(item, 0, reason, is_about_a_mark=True) for item, reason in reasons.items()]

@@ -10,43 +10,47 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from grader.marking.decision import CLASS, HAND, WHOLE_SUBMISSION, Decision, General, covers
+from grader.marking.decision import CLASS, HAND, WHOLE_SUBMISSION, Decision, General, Prefix, covers
 from grader.marking.ledger import Change, Conflict, Ledger
 
 MAX_RUBRIC_ITEMS = 9  # one for each number key
-SHIPPED = "the shipped rubric"
+SHIPPED = "the shipped rubric"  # who gave a rubric its first items
+GENERAL_RUBRIC = "general"
 
 
 class RubricItem(NamedTuple):
     text: str
     loss: float  # the share of the maximum that it takes off
 
+    def as_decision(self) -> Decision:
+        """How the ledger holds it."""
+        return Decision(self.loss, 1, comment=self.text)
+
 
 Rubrics = Mapping[str, list[RubricItem]]
 
 
 def rubric_name(item: str) -> str:
-    """The seven specifications share a rubric for each part, and the functions share one."""
+    """The specifications share a rubric for each part. Code and groups of checks have the general one."""
     family, *rest = item.split(".")
     if family == "spec" and len(rest) == 2:
         return f"spec.{rest[1]}"
     if family == HAND or (family == "pdf" and len(rest) == 2):
         return item
-    return "general"
+    return GENERAL_RUBRIC
 
 
 def rubric_key(name: str, number: int) -> str:
-    return f"rubric:{name}:{number}"
+    return f"{Prefix.RUBRIC}{name}:{number}"
 
 
 def add_missing_rubrics(ledger: Ledger, shipped: Rubrics, maxima: Mapping[str, float]) -> None:
     """A folder keeps its own copy, so that a later release's rubric cannot change its grades."""
-    changes = [
-        Change(CLASS, rubric_key(name, number), Decision(item.loss, 1, comment=item.text), 0)
-        for name in sorted({"general", *map(rubric_name, maxima)})
-        if not ledger.latest(CLASS, rubric_key(name, 1))
-        for number, item in enumerate(shipped.get(name, shipped["general"]), 1)
-    ]
+    changes = []
+    for name in sorted({GENERAL_RUBRIC, *map(rubric_name, maxima)}):
+        if not ledger.latest(CLASS, rubric_key(name, 1)):
+            for number, item in enumerate(shipped.get(name, shipped[GENERAL_RUBRIC]), 1):
+                changes.append(Change(CLASS, rubric_key(name, number), item.as_decision(), seen=0))
     if changes:
         with suppress(Conflict):  # another process has just done the same
             ledger.record(changes, SHIPPED)
@@ -57,21 +61,34 @@ class Scheme:
     from_settings: Mapping[str, float]  # the points of every check, and of the hand-marked items
     decisions: Mapping[str, Decision]  # those about the whole class
 
-    def _with_prefix(self, prefix: str) -> dict[str, Decision]:
-        return {key.removeprefix(prefix): d for key, d in self.decisions.items() if key.startswith(prefix)}
+    def _with_prefix(self, prefix: Prefix) -> dict[str, Decision]:
+        return {
+            item.removeprefix(prefix): decision
+            for item, decision in self.decisions.items()
+            if item.startswith(prefix)
+        }
 
     @cached_property
     def changed_maxima(self) -> dict[str, float]:
-        changed = self._with_prefix("maximum:")
-        return {check: d.points or 0 for check, d in changed.items() if check in self.from_settings}
+        """Not of a check that the settings give no points, since no result has it."""
+        return {
+            check: decision.points or 0
+            for check, decision in self._with_prefix(Prefix.MAXIMUM).items()
+            if self.from_settings.get(check)
+        }
 
     @cached_property
     def maxima(self) -> dict[str, float]:
         return {**self.from_settings, **self.changed_maxima}
 
     @cached_property
+    def hand_marked(self) -> dict[str, str]:
+        """By id, the name that the settings give each."""
+        return {item: item.partition(".")[2] for item in self.maxima if covers(HAND, item)}
+
+    @cached_property
     def waived(self) -> set[str]:
-        return set(self._with_prefix("waiver:"))
+        return set(self._with_prefix(Prefix.WAIVER))
 
     @cached_property
     def stamp(self) -> str:
@@ -84,7 +101,7 @@ class Scheme:
     @cached_property
     def _rubrics(self) -> dict[str, dict[int, RubricItem]]:
         rubrics: dict[str, dict[int, RubricItem]] = {}
-        for key, decision in sorted(self._with_prefix("rubric:").items()):
+        for key, decision in sorted(self._with_prefix(Prefix.RUBRIC).items()):
             name, _, number = key.rpartition(":")
             rubrics.setdefault(name, {})[int(number)] = RubricItem(decision.comment, decision.scaled_to(1))
         return rubrics
@@ -100,7 +117,7 @@ class Scheme:
         """Of the item's maximum, that the decision gives."""
         if decision.points is not None:
             return decision.scaled_to(1)
-        return max(0.0, 1 - sum(entry.loss for entry in self.applied(item, decision)))
+        return max(0.0, 1 - sum(applied.loss for applied in self.applied(item, decision)))
 
     def maximum_of(self, item: str) -> float:
         if item in (General.TOTAL, General.LATE, General.BONUS):

@@ -8,19 +8,20 @@ from typing import NamedTuple
 
 from grader.errors import GraderError
 from grader.files import decode, write_atomically
-from grader.marking.decision import GENERAL_ITEMS, HAND, NAMED_IN_COMMENT, WHOLE_SUBMISSION, General, covers
+from grader.intake.unread import UNREAD
+from grader.marking.decision import GENERAL_ITEMS, NAMED_IN_COMMENT, WHOLE_SUBMISSION, General
 from grader.marking.open_items import OpenItem
 from grader.marking.scheme import Scheme
 from grader.tables import Table, as_csv, fold, for_excel, parse_number, read_table
 
-HEADER = ["submission", "item", "points", "comment", "out of", "why"]
-NEEDED = HEADER[:4]
+NEEDED = ["submission", "item", "points", "comment"]
+HEADER = [*NEEDED, "out of", "why"]
 FULL_MARKS = ("full", "pass", "passed")
-WITHOUT_POINTS = ("submission.syntax", "data")
+WITHOUT_POINTS = ("submission.syntax", UNREAD, "data")
 MAX_REASON = 300
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     line: int
     submission: str
     item: str
@@ -28,18 +29,22 @@ class Row(NamedTuple):
     is_full: bool
     comment: str
 
+    @property
+    def is_scored(self) -> bool:
+        return self.points is not None or self.is_full
+
     def key(self, maximum: float) -> str:
         """How format 1 named the row, to remember which files it was made for."""
         row = (self.submission, self.item, maximum if self.is_full else self.points, self.comment)
         return hashlib.sha256(repr(row).encode()).hexdigest()[:20]
 
 
-def read_rows(path: Path, scheme: Scheme, submissions: Collection[str]) -> list[Row]:
+def read_rows(path: Path, scheme: Scheme, submissions: Collection[str]) -> list[SheetRow]:
     """Any row that cannot be followed stops the run, since skipping it would publish a wrong grade."""
     if not path.exists():
         return []
     table = _read(path)
-    reader = _Reader(table, scheme, submissions)
+    reader = _RowReader(table, scheme, submissions)
     for line, cells in table.above:
         if reader.submission_named(reader.cell(cells, "submission")) and reader.is_filled_in(cells):
             raise GraderError(
@@ -60,20 +65,23 @@ def _read(path: Path) -> Table:
     return read_table(path, lambda row, _: set(NEEDED) <= set(row), expected, is_strict=True)
 
 
-class _Reader:
+def _items_by_spelling(scheme: Scheme) -> dict[str, str]:
+    """Every item that a row may name, as it is spelled and folded. A hand-marked one needs no `hand.`."""
+    items = {*GENERAL_ITEMS, *WITHOUT_POINTS, WHOLE_SUBMISSION}
+    for check in scheme.maxima:
+        parts = check.split(".")
+        items.update(".".join(parts[:end]) for end in range(1, len(parts) + 1))
+    exact = {name: item for item, name in scheme.hand_marked.items()} | {item: item for item in items}
+    return {fold(name): item for name, item in exact.items()} | exact
+
+
+class _RowReader:
     def __init__(self, table: Table, scheme: Scheme, submissions: Collection[str]) -> None:
         self.table = table
         self.columns = {name: table.column(name) for name in NEEDED}
-        self.ids = {_as_excel_leaves_it(name): name for name in submissions} | {
-            name: name for name in submissions
-        }
-        items = {*GENERAL_ITEMS, *WITHOUT_POINTS, WHOLE_SUBMISSION}
-        by_hand = {item.partition(".")[2]: item for item in scheme.maxima if covers(HAND, item)}
-        for check in scheme.maxima:
-            parts = check.split(".")
-            items.update(".".join(parts[:end]) for end in range(1, len(parts) + 1))
-        exact = by_hand | {item: item for item in items}
-        self.items = {fold(name): item for name, item in exact.items()} | exact
+        self.items = _items_by_spelling(scheme)
+        self.ids = {_as_excel_leaves_it(name): name for name in submissions}
+        self.ids |= {name: name for name in submissions}
 
     def cell(self, cells: list[str], name: str) -> str:
         column = self.columns[name]
@@ -85,15 +93,15 @@ class _Reader:
     def submission_named(self, name: str) -> str | None:
         return self.ids.get(name) or (self.ids.get(_as_excel_leaves_it(name)) if name else None)
 
-    def row(self, line: int, cells: list[str]) -> Row:
-        name, written_item, written, comment = (self.cell(cells, column) for column in NEEDED)
+    def row(self, line: int, cells: list[str]) -> SheetRow:
+        name, typed_item, typed_points, comment = (self.cell(cells, column) for column in NEEDED)
         submission = self.submission_named(name)
-        item = self.items.get(written_item) or self.items.get(fold(written_item or General.COMMENT))
+        item = self.items.get(typed_item) or self.items.get(fold(typed_item or General.COMMENT))
         if not submission:
             raise ValueError(f"there is no submission {name[:100]!r}. Use the first column of grades.csv.")
         if not item:
             raise ValueError(
-                f"there is no item {written_item[:100]!r}. Use a check, a function, spec, pdf, total, late, "
+                f"there is no item {typed_item[:100]!r}. Use a check, a function, spec, pdf, total, late, "
                 "bonus, roster, file, comment, or a hand-marked item of the settings."
             )
         if any(cells[len(self.table.header) :]):
@@ -103,13 +111,13 @@ class _Reader:
         if any(map(self._looks_like_a_row, comment.splitlines()[1:])):
             raise ValueError("a quote is left open, so the comment runs into the rows below.")
         if item in NAMED_IN_COMMENT:
-            return Row(line, submission, item, None, False, comment or written)
-        is_full = written.casefold() in FULL_MARKS and item not in (General.LATE, General.BONUS)
+            return SheetRow(line, submission, item, None, False, comment or typed_points)
+        is_full = typed_points.casefold() in FULL_MARKS and item not in (General.LATE, General.BONUS)
         # A penalty means the same with or without its minus sign.
-        points = parse_number(written.removeprefix("-") if item == General.LATE else written)
-        if written and points is None and not is_full:
-            raise ValueError(f"the points for {item} must be a number or full, not {written[:100]!r}.")
-        return Row(line, submission, item, points, is_full, comment)
+        points = parse_number(typed_points.removeprefix("-") if item == General.LATE else typed_points)
+        if typed_points and points is None and not is_full:
+            raise ValueError(f"the points for {item} must be a number or full, not {typed_points[:100]!r}.")
+        return SheetRow(line, submission, item, points, is_full, comment)
 
     def _looks_like_a_row(self, text: str) -> bool:
         cells = [cell.strip(' "') for cell in text.split(self.table.delimiter)]
@@ -125,14 +133,19 @@ def add_rows(path: Path, wanted: Iterable[tuple[str, OpenItem]]) -> None:
     """Appends a blank row for each open item that has none. What is there stays as it was typed."""
     path = path.resolve()  # the sheet may be a link into a shared folder
     table = _read(path) if path.exists() else Table(HEADER, [], ",", [])
-    name_column, item_column = (table.column(name) or 0 for name in NEEDED[:2])
+    name_column, item_column = table.column("submission") or 0, table.column("item") or 0
     present = {(_as_excel_leaves_it(row[name_column]), fold(row[item_column])) for _, row in table.rows}
+    headings = [fold(heading) for heading in table.header]
     rows = []
-    for submission, (item, out_of, reason, _) in wanted:
-        if (_as_excel_leaves_it(submission), fold(item)) not in present:
-            cells: dict[str, str | float] = {"submission": submission, "item": item, "why": _inert(reason)}
-            cells["outof"] = out_of or ""
-            rows.append([cells.get(fold(heading), "") for heading in table.header])
+    for submission, open_item in wanted:
+        if (_as_excel_leaves_it(submission), fold(open_item.item)) not in present:
+            cells: dict[str, str | float] = {
+                "submission": submission,
+                "item": open_item.item,
+                fold("out of"): open_item.out_of or "",
+                "why": _inert(open_item.reason),
+            }
+            rows.append([cells.get(heading, "") for heading in headings])
     if rows or not path.exists():
         text = decode(path.read_bytes()).rstrip("\r\n") + "\r\n" if path.exists() else as_csv([HEADER])
         write_atomically(path, for_excel(text + as_csv(rows, table.delimiter)))

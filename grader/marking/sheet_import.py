@@ -1,109 +1,125 @@
 """Brings the rows of marks.csv into the ledger: those that are new, those edited and those deleted."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.errors import GraderError
-from grader.marking.decision import Decision, General
-from grader.marking.ledger import Change, Conflict, Ledger, Mark
+from grader.marking.decision import SHOWN_PRECISION, Decision, General
+from grader.marking.ledger import Change, Conflict, Ledger
 from grader.marking.scheme import Scheme
-from grader.marking.sheet import Row
+from grader.marking.sheet import SheetRow
 
 SHEET = "marks.csv"  # who gave these marks
 
 
-def import_rows(
-    path: Path,
-    rows: list[Row],
-    ledger: Ledger,
-    scheme: Scheme,
-    earlier_scheme: Scheme,
-    digest_for: Callable[[Row], str],
-) -> list[str]:
-    """`earlier_scheme` is that of the last run, which the marker saw. Returns what they should be told."""
-    typed = _by_item(path, rows)
-    changes, remarks = [], []
-    for (submission, item), own in typed.items():
-        imported, latest = _last_imported(ledger, submission, item), ledger.latest(submission, item)
-        scored = next((row for row in own if row.points is not None or row.is_full), own[0])
-        comment = "\n".join(dict.fromkeys(row.comment for row in own if row.comment))
+@dataclass
+class SheetImport:
+    path: Path
+    ledger: Ledger
+    scheme: Scheme
+    earlier_scheme: Scheme  # that of the last run, which the marker saw
+    digest_for: Callable[[SheetRow], str]
+
+    def take_in(self, rows: list[SheetRow]) -> list[str]:
+        """All or none. Returns a remark on each figure that was typed for another maximum."""
+        by_item: dict[tuple[str, str], list[SheetRow]] = {}
+        for row in rows:
+            by_item.setdefault((row.submission, row.item), []).append(row)
+        self._refuse_late_with_total(rows)
+        changes = [change for alike in by_item.values() if (change := self._change(alike))]
+        try:
+            if everything := changes + self._deletions(by_item):
+                self.ledger.record(everything, SHEET)
+        except Conflict as conflict:
+            problem = f"{conflict.mark.who} was marking the same item just now. Run this again."
+            raise GraderError(problem) from None
+        return [remark for change in changes if (remark := self._rescaling(change))]
+
+    def _refuse_late_with_total(self, rows: list[SheetRow]) -> None:
+        with_total = {row.submission for row in rows if row.item == General.TOTAL and row.is_scored}
+        for row in rows:
+            if row.item == General.LATE and row.is_scored and row.submission in with_total:
+                problem = (
+                    f"{row.submission} has both a total and a late penalty. A total is final, so keep one."
+                )
+                raise self._refusal(row, problem)
+
+    def _row_with_the_points(self, alike: list[SheetRow]) -> SheetRow:
+        first, *later = [row for row in alike if row.is_scored] or alike
+        for row in later:
+            if row.points != first.points:
+                problem = f"an earlier row gives {row.submission} other points for {row.item}. Keep one."
+                raise self._refusal(row, problem)
+        return first
+
+    def _change(self, alike: list[SheetRow]) -> Change | None:
+        """From the rows of one submission and item. None if they are as they were."""
+        row = self._row_with_the_points(alike)
+        imported = self._last_imported(row.submission, row.item)
         # The same figure keeps the maximum that it was typed for.
-        is_same_figure = imported and imported.points == (
-            imported.out_of if scored.is_full else scored.points
-        )
-        if imported and is_same_figure:
-            decision = Decision(imported.points, imported.out_of, comment=comment)
+        if imported and imported.points == (imported.out_of if row.is_full else row.points):
+            figure = imported
         else:
-            decision = _decision(path, scored, comment, scheme, earlier_scheme)
+            figure = self._figure(row)
+        comments = dict.fromkeys(other.comment for other in alike if other.comment)
+        decision = replace(figure, comment="\n".join(comments))
         if decision == imported:
-            continue
-        if latest and latest.decision and latest.who != SHEET and latest.decision != imported:
-            raise GraderError(
-                f"{path}, line {scored.line}: {latest.who} has marked {item} of {submission} at the desk. "
-                "Change it there, and put this row back as it was."
+            return None
+        latest = self.ledger.latest(row.submission, row.item)
+        if latest and latest.who != SHEET and latest.decision not in (None, imported):
+            raise self._refusal(
+                row,
+                f"{latest.who} has marked {row.item} of {row.submission} at the desk. "
+                "Change it there, and put this row back as it was.",
             )
-        if decision.points and decision.out_of not in (0, maximum := scheme.maximum_of(item)):
-            remarks.append(
-                f"{submission}, {item}: {decision.points:g} was read as out of {decision.out_of:g}, "
-                f"so it is {decision.scaled_to(maximum):.4g} of {maximum:g} now."
-            )
-        changes.append(
-            Change(submission, item, decision, latest.version if latest else 0, digest_for(scored))
+        seen = self.ledger.version_of(row.submission, row.item)
+        return Change(row.submission, row.item, decision, seen, self.digest_for(row))
+
+    def _figure(self, row: SheetRow) -> Decision:
+        maximum = self.scheme.maximum_of(row.item)
+        if row.is_full:
+            return Decision(maximum, maximum)
+        if row.points is None:
+            return Decision()
+        if row.item == General.BONUS:
+            if abs(row.points) <= maximum:
+                return Decision(row.points)
+            raise self._out_of_range(row, -maximum, maximum)
+        # Of an item that is new, the marker saw no other maximum.
+        for out_of in (self.earlier_scheme.maximum_of(row.item) or maximum, maximum):
+            if 0 <= row.points <= out_of + SHOWN_PRECISION:
+                return Decision(min(row.points, out_of), out_of)
+        raise self._out_of_range(row, 0, maximum)
+
+    def _deletions(self, typed: Collection[tuple[str, str]]) -> list[Change]:
+        """Of the marks whose rows are gone. One that was changed at the desk is the desk's."""
+        deletions = []
+        for submission in self.ledger.submissions():
+            for mark in self.ledger.marks(submission):
+                is_the_sheets = mark.decision == self._last_imported(submission, mark.item)
+                if is_the_sheets and (submission, mark.item) not in typed:
+                    deletions.append(Change(submission, mark.item, None, mark.version))
+        return deletions
+
+    def _last_imported(self, submission: str, item: str) -> Decision | None:
+        imported = [mark.decision for mark in self.ledger.history(submission, item) if mark.who == SHEET]
+        return imported[-1] if imported else None
+
+    def _rescaling(self, change: Change) -> str:
+        decision, maximum = change.decision, self.scheme.maximum_of(change.item)
+        if not decision or not decision.points or decision.out_of in (0, maximum):
+            return ""
+        return (
+            f"{change.submission}, {change.item}: {decision.points:g} was read as out of "
+            f"{decision.out_of:g}, so it is {decision.scaled_to(maximum):.4g} of {maximum:g} now."
         )
-    changes += [Change(m.submission, m.item, None, m.version) for m in _deleted(ledger, typed)]
-    try:
-        if changes:
-            ledger.record(changes, SHEET)
-    except Conflict as conflict:
-        raise GraderError(
-            f"{conflict.marks[0].who} was marking the same item just now. Run this again."
-        ) from None
-    return remarks
 
+    def _out_of_range(self, row: SheetRow, least: float, most: float) -> GraderError:
+        problem = (
+            f"the points for {row.item} must be a number from {least:g} to {most:g}, not {row.points:g}."
+        )
+        return self._refusal(row, problem)
 
-def _by_item(path: Path, rows: list[Row]) -> dict[tuple[str, str], list[Row]]:
-    typed: dict[tuple[str, str], list[Row]] = {}
-    figures: dict[tuple[str, str], float | None] = {}
-    for row in rows:
-        key = (row.submission, row.item)
-        typed.setdefault(key, []).append(row)
-        if row.points is None and not row.is_full:
-            continue
-        if figures.setdefault(key, row.points) != row.points:
-            problem = f"an earlier row gives {row.submission} other points for {row.item}. Keep one."
-            raise GraderError(f"{path}, line {row.line}: {problem}")
-        if (row.submission, General.TOTAL) in figures and (row.submission, General.LATE) in figures:
-            problem = f"{row.submission} has both a total and a late penalty. A total is final, so keep one."
-            raise GraderError(f"{path}, line {row.line}: {problem}")
-    return typed
-
-
-def _last_imported(ledger: Ledger, submission: str, item: str) -> Decision | None:
-    return next(
-        (mark.decision for mark in reversed(ledger.history(submission, item)) if mark.who == SHEET), None
-    )
-
-
-def _decision(path: Path, row: Row, comment: str, scheme: Scheme, earlier_scheme: Scheme) -> Decision:
-    maximum = scheme.maximum_of(row.item)
-    if row.is_full:
-        return Decision(maximum, maximum, comment=comment)
-    if row.points is None:
-        return Decision(comment=comment)
-    if row.item == General.BONUS and abs(row.points) <= maximum:
-        return Decision(row.points, comment=comment)
-    for out_of in (earlier_scheme.maximum_of(row.item), maximum):
-        if 0 <= row.points <= out_of + 0.005 and (out_of or not maximum):
-            return Decision(min(row.points, out_of), out_of, comment=comment)
-    problem = f"the points for {row.item} must be a number from 0 to {maximum:g}, not {row.points:g}."
-    raise GraderError(f"{path}, line {row.line}: {problem}")
-
-
-def _deleted(ledger: Ledger, typed: Mapping[tuple[str, str], list[Row]]) -> list[Mark]:
-    """The marks whose rows are gone. One that was changed at the desk is the desk's."""
-    gone = []
-    for submission in ledger.submissions():
-        for item, decision in ledger.decisions(submission).items():
-            if (submission, item) not in typed and decision == _last_imported(ledger, submission, item):
-                gone.append(ledger.history(submission, item)[-1])
-    return gone
+    def _refusal(self, row: SheetRow, problem: str) -> GraderError:
+        return GraderError(f"{self.path}, line {row.line}: {problem}")

@@ -1,0 +1,121 @@
+"""Decisions about a whole submission, or about somebody who sent none."""
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from werkzeug import Response
+
+from grader.batch.from_folder import choose_file
+from grader.desk.classroom import Classroom
+from grader.desk.context import (
+    MAX_COMMENT,
+    current_class,
+    desk,
+    known,
+    marker,
+    require_same_files,
+    version_seen,
+)
+from grader.desk.loose_ends import difference, loose_ends
+from grader.desk.typed import typed_points
+from grader.intake.unread import UNREAD
+from grader.marking.decision import Decision, General, absent_id
+from grader.marking.late import late_note
+from grader.marking.ledger import Change
+
+views = Blueprint("decisions", __name__)
+ZERO = Decision(0, 1)
+PASS = Decision(0, 0)  # on a check that has no points
+
+
+@views.get("/decisions")
+def page() -> str:
+    with current_class() as classroom:
+        ends, course = loose_ends(classroom), classroom.course
+        ties = {submission: classroom.graded[submission].ties[0] for submission in ends.tied}
+        notes = {result.submission: late_note(result) for result in classroom.results()}
+        return render_template(
+            "decisions.html",
+            classroom=classroom,
+            ends=ends,
+            ties=ties,
+            differences={name: difference(course.store.files(name), tied) for name, tied in ties.items()},
+            zeroed=course.unmatched_people().zeroed,
+            penalties={submission: note for submission, note in notes.items() if note.penalty},
+        )
+
+
+def _submission_of_form(classroom: Classroom) -> str:
+    submission = known(classroom, request.form["submission"])
+    require_same_files(classroom, submission, request.form["digest"])
+    return submission
+
+
+def _back() -> Response:
+    if "from_student" in request.form:
+        return redirect(url_for("students.one", submission=request.form["submission"]))
+    return redirect(url_for(".page"))
+
+
+@views.post("/decide")
+def decide() -> Response:
+    with current_class() as classroom:
+        submission, item = _submission_of_form(classroom), request.form["item"]
+        decision = _decision(classroom, submission, item)
+        change = Change(submission, item, decision, version_seen(), request.form["digest"])
+        if item != General.FILE:
+            classroom.ledger.record([change], marker())
+            return _back()
+    # With the class let go, since grading takes seconds and others are marking.
+    choose_file(classroom.out, change, marker(), desk().confine)
+    return _back()
+
+
+def _decision(classroom: Classroom, submission: str, item: str) -> Decision | None:
+    """None, for an empty form, takes the mark away."""
+    course, comment = classroom.course, request.form.get("comment", "").strip()
+    if len(comment) > MAX_COMMENT:
+        abort(400, f"A comment can have {MAX_COMMENT} characters at most.")
+    if "stands" in request.form:
+        if item not in [check.id for check in classroom.result(submission).checks if not check.max_points]:
+            abort(400, "There is no such item.")
+        return PASS
+    if not comment and not request.form.get("points", "").strip():
+        return None
+    maximum = course.scheme.max_score
+    if item == General.BONUS:
+        return Decision(typed_points("points", -maximum, maximum), comment=comment)
+    if item in (General.TOTAL, General.LATE):
+        return Decision(typed_points("points", 0, maximum), maximum, comment=comment)
+    if item == General.ROSTER and course.matcher:
+        course.matcher.assigned(submission, comment)  # it refuses anyone who is not on the roster
+    elif item == General.FILE:
+        if comment not in classroom.graded[submission].result.files:
+            abort(400, "The submission has no such file.")
+    elif item != General.COMMENT:
+        abort(400, "There is no such item.")
+    return Decision(comment=comment)
+
+
+@views.post("/changed")
+def changed() -> Response:
+    """Keeps or drops the marks that were made for earlier files."""
+    with current_class() as classroom:
+        submission, changes = _submission_of_form(classroom), []
+        for mark in classroom.marked(submission).outdated:
+            # What was not read of the new files has yet to be looked at.
+            decision = mark.decision if "keep" in request.form and mark.item != UNREAD else None
+            changes.append(Change(submission, mark.item, decision, mark.version, request.form["digest"]))
+        classroom.ledger.record(changes, marker())
+    return _back()
+
+
+@views.post("/absent")
+def absent() -> Response:
+    """Gives 0 for no submission, or takes that back."""
+    with current_class() as classroom:
+        unmatched, ledger = classroom.course.unmatched_people(), classroom.ledger
+        people, decision = (unmatched.zeroed, None) if "undo" in request.form else (unmatched.absent, ZERO)
+        ticked = set(request.form.getlist("who"))
+        ids = [absent_id(person.identifier) for person in people if person.identifier in ticked]
+        changes = [Change(own, General.TOTAL, decision, ledger.version_of(own, General.TOTAL)) for own in ids]
+        ledger.record(changes, marker())
+    return _back()
