@@ -11,7 +11,7 @@ from grader.feedback.summary import (
     printable,
     report_remarks,
 )
-from grader.result import Result
+from grader.result import CheckResult, Result
 
 COLORS = {
     "passed": "green",
