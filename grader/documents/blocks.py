@@ -28,15 +28,16 @@ class Document(NamedTuple):
 def regions_of(blocks: Iterable[Block]) -> list[Region]:
     """One region for each run of blocks that follow each other down a column."""
     regions: list[Region] = []
-    previous = 0
+    previous_line = 0
     for block in blocks:
         if not (own := block.region):
             continue
         last = regions[-1] if regions else None
-        if last and last.page == own.page and block.line - previous in (0, 1) and own.bottom > last.top:
+        is_next = block.line in (previous_line, previous_line + 1)
+        if last and is_next and last.page == own.page and own.bottom > last.top:
             last.left, last.top = min(last.left, own.left), min(last.top, own.top)
             last.right, last.bottom = max(last.right, own.right), max(last.bottom, own.bottom)
         else:
             regions.append(replace(own))
-        previous = block.line
+        previous_line = block.line
     return regions

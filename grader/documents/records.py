@@ -2,45 +2,53 @@
 
 import json
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from grader.documents.blocks import Block
 from grader.documents.markdown import markdown_blocks
 
 VALUE_KEYS = {"shape", "type", "dtype", "dims", "size"}  # an object with one of these describes one value
 MAX_TUPLE_ITEM = 14  # characters. A list of items this short, such as a shape, is one value
-LOOK_AHEAD = 2000  # characters
+MAX_ANCHOR, LOOK_AHEAD = 20, 2000  # characters
+
+
+class Piece(NamedTuple):
+    anchor: str  # the string with which it starts in the file
+    text: str
 
 
 def json_blocks(text: str) -> list[Block]:
     """Raises ValueError or RecursionError if the text is not JSON."""
     blocks = []
     position, line = 0, 1
-    for source, entry in _entries("", json.loads(text)):
-        # The parser keeps no positions, so each entry is looked up after the one before it.
-        found = text.find(json.dumps(source[:20])[:-1], position, position + len(entry) + LOOK_AHEAD)
+    for piece in _pieces("", json.loads(text)):
+        # The parser keeps no positions, so each piece is looked up after the one before it.
+        opening = json.dumps(piece.anchor[:MAX_ANCHOR]).removesuffix('"')
+        found = text.find(opening, position, position + len(piece.text) + LOOK_AHEAD)
         if found >= 0:
             line += text.count("\n", position, found)
             position = found + 1
-        entry = entry.encode(errors="replace").decode()  # JSON can hold half of a surrogate pair
-        blocks += [block._replace(line=line) for block in markdown_blocks(entry)]
+        markdown = piece.text.encode(errors="replace").decode()  # JSON can hold half of a surrogate pair
+        blocks += [block._replace(line=line) for block in markdown_blocks(markdown)]
     return blocks
 
 
-def _entries(key: str, value: object) -> Iterator[tuple[str, str]]:
-    """Each piece of text, after the string with which it starts in the file."""
+def _pieces(key: str, value: object) -> Iterator[Piece]:
+    label = f"{key}:" if key else ""
     if isinstance(value, dict) and not _is_one_value(value):
-        yield key, f"{key}:" if key else ""
+        yield Piece(key, label)
         for name, item in value.items():
-            yield from _entries(name, item)
+            yield from _pieces(name, item)
     elif isinstance(value, list) and not _is_tuple(value):
-        yield key, f"{key}:" if key else ""
+        yield Piece(key, label)
         for item in value:
-            yield from _entries("", item)
+            yield from _pieces("", item)
     elif key:
         text = _inline(value)
-        yield key, f"{key}:\n\n{text}" if "\n" in text else f"{key}: {text}"
+        yield Piece(key, f"{label}\n\n{text}" if "\n" in text else f"{label} {text}")
     else:
-        yield next(iter(value)) if isinstance(value, dict) else str(value), f"- {_inline(value)}"
+        anchor = next(iter(value)) if isinstance(value, dict) else str(value)
+        yield Piece(anchor, f"- {_inline(value)}")
 
 
 def _is_one_value(record: dict[str, object]) -> bool:
