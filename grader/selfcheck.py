@@ -10,7 +10,6 @@ from grader.files import refuse_foreign, write_atomically
 from grader.grade import grade, has_report
 from grader.intake.collect import read_path
 from grader.lab.graded import Graded
-from grader.lab.identity import MODULE
 from grader.lab.points import check_points, with_pdf
 from grader.result import CheckResult, Result, to_json
 from grader.sandbox.launcher import Sandbox
@@ -61,7 +60,7 @@ def write_outputs(graded: Graded, path: Path, out: Path, echo: Callable[[str], N
     outputs: dict[str, tuple[str, str | bytes]] = {
         "report.html": (SIGNATURE, render_report(graded)),
         "result.json": ('"max_score"', to_json(result)),
-        "junit.xml": (f'<testsuite name="{MODULE}"', ci.junit(result)),
+        "junit.xml": (ci.JUNIT_SIGNATURE, ci.junit(result)),
     }
     for name, (signature, _) in outputs.items():
         refuse_foreign(out / name, signature)

@@ -23,13 +23,17 @@ def given_prints(required: Sequence[str]) -> set[int]:
         text = Text(path.name, decode(path.read_bytes()))
         found |= _as_prose(text)
         if path.suffix == ".py":
-            found.update(*fingerprints(Work(list(required), code=[text])).values())
+            found |= _of_every_kind(Work(list(required), code=[text]))
     return found
 
 
 def _as_prose(text: Text) -> set[int]:
     """Comments are hashed as prose is, so these serve for both."""
-    return set().union(*fingerprints(Work([], prose=[text])).values())
+    return _of_every_kind(Work([], prose=[text]))
+
+
+def _of_every_kind(work: Work) -> set[int]:
+    return {value for values in fingerprints(work).values() for value in values}
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ fingerprint makes pairs, and it makes few, so time grows with the number of fing
 
 import json
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import closing
 from typing import NamedTuple
@@ -42,6 +43,10 @@ class Pair(NamedTuple):
     second: str
     overlaps: list[Overlap]
 
+    @property
+    def likeness(self) -> float:
+        return sum(overlap.share for overlap in self.overlaps)
+
 
 class Comparison(NamedTuple):
     pairs: list[Pair]  # the most alike first
@@ -55,6 +60,8 @@ WEIGH = """
            json_group_array(owner) AS owners
     FROM prints GROUP BY value, kind
 """
+COMMON = "SELECT value FROM weights WHERE holders > :rare"
+# For each pair and kind: how many rare fingerprints they share, and what share of the lesser total weight.
 OVERLAPS = """
     WITH totals AS MATERIALIZED (
         SELECT owner.value AS owner, kind, sum(weight) AS weight
@@ -75,24 +82,29 @@ def find_pairs(
     submissions: Iterable[tuple[str, Prints]], given: set[int], bars: dict[Kind, Bar] = BARS
 ) -> Comparison:
     """`given` holds the fingerprints of what the whole class was handed."""
-    names: list[str] = []
-    found: dict[tuple[str, str], list[Overlap]] = {}
     with closing(sqlite3.connect("")) as database:  # no name: a file that is deleted on closing
-        database.execute("CREATE TABLE prints (owner INTEGER, kind TEXT, value INTEGER)")
-        for owner, (name, prints) in enumerate(submissions):
-            names.append(name)
-            for kind, values in prints.items():
-                own = json.dumps([value for value in values if value not in given])
-                database.execute(
-                    "INSERT INTO prints SELECT ?, ?, value FROM json_each(?)", (owner, kind, own)
-                )
+        names = _insert(database, submissions, given)
         database.execute(WEIGH)
         limit = {"rare": min(max(len(names) // 2, FEWEST_HOLDERS), MOST_HOLDERS)}
+        found: dict[tuple[str, str], list[Overlap]] = defaultdict(list)
         for first, second, kind, count, share in database.execute(OVERLAPS, limit):
             if count >= bars[kind].count_in_common and share >= bars[kind].share:
-                found.setdefault((names[first], names[second]), []).append(Overlap(Kind(kind), count, share))
-        common = database.execute("SELECT value FROM weights WHERE holders > :rare", limit)
-        ordinary = sorted(given.union(value for (value,) in common))
-    pairs = [Pair(*owners, sorted(overlaps, reverse=True)) for owners, overlaps in found.items()]
-    pairs.sort(key=lambda pair: (-sum(overlap.share for overlap in pair.overlaps), pair.first, pair.second))
-    return Comparison(pairs, ordinary)
+                found[names[first], names[second]].append(Overlap(Kind(kind), count, share))
+        common = {value for (value,) in database.execute(COMMON, limit)}
+    pairs = [Pair(first, second, sorted(own, reverse=True)) for (first, second), own in found.items()]
+    pairs.sort(key=lambda pair: (-pair.likeness, pair.first, pair.second))
+    return Comparison(pairs, sorted(given | common))
+
+
+def _insert(
+    database: sqlite3.Connection, submissions: Iterable[tuple[str, Prints]], given: set[int]
+) -> list[str]:
+    """Returns the submissions' names. An `owner` is a place in that list."""
+    database.execute("CREATE TABLE prints (owner INTEGER, kind TEXT, value INTEGER)")
+    names = []
+    for owner, (name, prints) in enumerate(submissions):
+        names.append(name)
+        for kind, values in prints.items():
+            own = json.dumps([value for value in values if value not in given])
+            database.execute("INSERT INTO prints SELECT ?, ?, value FROM json_each(?)", (owner, kind, own))
+    return names

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.copies.prints import ONE_IN, RUN_LENGTH, run_hashes
+from grader.copies.prints import RUN_LENGTH, is_fingerprint, run_hashes
 from grader.copies.streams import Stream, streams_of
 from grader.copies.work import Kind, Work
 
@@ -26,63 +26,82 @@ class Passage(NamedTuple):
 
 
 class Place(NamedTuple):
-    stream: int
-    word: int
+    stream: Stream
+    position: int  # of a word
+
+    def moved(self, words: int) -> "Place":
+        return Place(self.stream, self.position + words)
+
+    @property
+    def word(self) -> str | None:
+        """None beyond either end."""
+        return self.stream.words[self.position] if 0 <= self.position < len(self.stream.words) else None
 
 
 def shared_passages(first: Work, second: Work, ordinary: set[int], most: int) -> dict[Kind, list[Passage]]:
     """The longest of each kind, among those that hold a rare fingerprint."""
-    theirs = streams_of(second).own
+    ours, theirs = streams_of(first).own, streams_of(second).own
     found = {}
-    for kind, streams in streams_of(first).own.items():
-        passages = _passages(streams, theirs[kind], kind, ordinary)
+    for kind, streams in ours.items():
+        places = _rare_places(theirs[kind], kind, ordinary)
+        passages = [passage for stream in streams for passage in _passages(stream, kind, places)]
         found[kind] = sorted(passages, key=lambda passage: -passage.words)[:most]
     return found
 
 
-def _passages(ours: list[Stream], theirs: list[Stream], kind: Kind, ordinary: set[int]) -> Iterator[Passage]:
-    their_hashes = [run_hashes(stream, kind) for stream in theirs]
+def _rare_places(streams: list[Stream], kind: Kind, ordinary: set[int]) -> dict[int, Place]:
+    """Where each rare fingerprint first occurs."""
     places: dict[int, Place] = {}
-    for number, hashes in enumerate(their_hashes):
-        for word, value in enumerate(hashes):
-            if value % ONE_IN == 0 and value not in ordinary:
-                places.setdefault(value, Place(number, word))
-    for stream in ours:
-        shown_until = 0
-        for word, value in enumerate(run_hashes(stream, kind)):
-            if word < shown_until or value not in places:
-                continue
-            other, other_word = theirs[places[value].stream], places[value].word
-            back = _agreeing(stream, word - 1, other, other_word - 1, -1, word - shown_until)
-            length = back + _agreeing(stream, word, other, other_word, 1, len(stream.words))
-            if length >= RUN_LENGTH[kind]:
-                yield Passage(
-                    length, _excerpt(stream, word - back, length), _excerpt(other, other_word - back, length)
-                )
-                shown_until = word - back + length
+    for stream in streams:
+        for position, value in enumerate(run_hashes(stream, kind)):
+            if is_fingerprint(value) and value not in ordinary:
+                places.setdefault(value, Place(stream, position))
+    return places
 
 
-def _agreeing(one: Stream, start: int, other: Stream, other_start: int, step: int, most: int) -> int:
-    """How many words are the same in both, going forward or back from the two starts."""
-    for count in range(most):
-        here, there = start + step * count, other_start + step * count
-        is_inside = 0 <= here < len(one.words) and 0 <= there < len(other.words)
-        if not is_inside or one.words[here] != other.words[there]:
-            return count
-    return most
+def _passages(stream: Stream, kind: Kind, their_places: dict[int, Place]) -> Iterator[Passage]:
+    """Each shared fingerprint grows both ways, as far as the words agree."""
+    shown_until = 0
+    for position, value in enumerate(run_hashes(stream, kind)):
+        if position < shown_until or value not in their_places:
+            continue
+        ours, theirs = Place(stream, position), their_places[value]
+        while ours.position > shown_until and _agree(ours.moved(-1), theirs.moved(-1)):
+            ours, theirs = ours.moved(-1), theirs.moved(-1)
+        length = 0
+        while _agree(ours.moved(length), theirs.moved(length)):
+            length += 1
+        if length >= RUN_LENGTH[kind]:
+            yield Passage(length, _excerpt(ours, length), _excerpt(theirs, length))
+            shown_until = ours.position + length
 
 
-def _excerpt(stream: Stream, word: int, length: int) -> Excerpt:
+def _agree(one: Place, other: Place) -> bool:
+    return one.word is not None and one.word == other.word
+
+
+def _excerpt(place: Place, length: int) -> Excerpt:
+    stream, first = place
     file, content, page = stream.text
-    start, end = stream.spans[word][0], stream.spans[word + length - 1][1]
-    before = content[max(start - MAX_CONTEXT, 0) : start].rpartition("\n")[2]
-    after = content[end : end + MAX_CONTEXT].partition("\n")[0]
+    start, end = stream.matches[first].start(), stream.matches[first + length - 1].end()
+    return Excerpt(
+        file,
+        page,
+        line=content.count("\n", 0, start) + 1,
+        before=content[max(start - MAX_CONTEXT, 0) : start].rpartition("\n")[2],
+        matching=_pieces(stream, start, end),
+        after=content[end : end + MAX_CONTEXT].partition("\n")[0],
+    )
+
+
+def _pieces(stream: Stream, start: int, end: int) -> list[str]:
+    """The text that was compared between two characters. Parts that touch make one piece."""
     pieces: list[str] = []
-    previous_end = -1
-    for part_start, part_end in stream.parts:
-        if part_start < end and part_end > start:
-            if part_start != previous_end:
+    previous_end = None
+    for part in stream.parts:
+        if part.start < end and part.end > start:
+            if part.start != previous_end:
                 pieces.append("")
-            pieces[-1] += content[max(part_start, start) : min(part_end, end)]
-            previous_end = part_end
-    return Excerpt(file, page, content.count("\n", 0, start) + 1, before, pieces, after)
+            pieces[-1] += stream.text.content[max(part.start, start) : min(part.end, end)]
+            previous_end = part.end
+    return pieces

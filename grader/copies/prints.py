@@ -33,6 +33,10 @@ def run_hashes(stream: Stream, kind: Kind) -> list[int]:
     return [hash_of(" ".join(run)) for run in runs]
 
 
-def _kept(streams: Iterable[Stream], kind: Kind) -> set[int]:
+def is_fingerprint(run_hash: int) -> bool:
     """Chosen by value, so that two submissions keep the same ones of a passage that they share."""
-    return {value for stream in streams for value in run_hashes(stream, kind) if value % ONE_IN == 0}
+    return run_hash % ONE_IN == 0
+
+
+def _kept(streams: Iterable[Stream], kind: Kind) -> set[int]:
+    return {value for stream in streams for value in run_hashes(stream, kind) if is_fingerprint(value)}

@@ -6,6 +6,7 @@ Patterns do this, and not Python's tokenizer, so that code with a syntax error i
 import builtins
 import keyword
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from grader.copies.work import Kind, Text, Work
@@ -21,27 +22,32 @@ STATEMENT_START = re.compile(r"^[^\s)\]}]", re.MULTILINE)
 DEFINITION = re.compile(r"(?:def|class) +(\w+)")
 NAME = re.compile(r"[^\W\d]\w*")
 # Brackets, commas and a string's prefix are left out, since formatters add and remove them.
-CODE_WORD = re.compile(r"\b[rfbuRFBU]{1,2}\x00|(\.?[^\W\d]\w*|\d[\d.]*|[-+*/@%<>=!&|^~]+)")
+CODE_WORD = re.compile(r"\b[rfbuRFBU]{1,2}\x00|(?P<word>\.?[^\W\d]\w*|\d[\d.]*|[-+*/@%<>=!&|^~]+)")
 # Numbers and single letters are left out: the seed fixes the results, and the handout the symbols.
 PROSE_WORD = re.compile(r"[^\W\d_]{2,}")
-BLANK = "\x00"
+BLANK = "\x00"  # stands where a comment or a string began
 FIXED_NAMES = frozenset(keyword.kwlist) | {name for name in vars(builtins) if not name.startswith("_")}
-NAME_MEMORY = 12  # words
-Span = tuple[int, int]  # a start and an end in a text
+NAME_MEMORY = 12  # a name that was last used this many words back counts as new
+
+
+class Span(NamedTuple):
+    """Of characters in a text."""
+
+    start: int
+    end: int
 
 
 class Stream(NamedTuple):
     text: Text
     words: list[str]
-    spans: list[Span]  # of each word
+    matches: list[re.Match[str]]  # where each word stands
     parts: list[Span]  # those of the text that were read
 
 
 class Statement(NamedTuple):
     """One at the top level of a file, with its body."""
 
-    start: int
-    end: int
+    span: Span
     defines: str  # the name of a function or class
 
 
@@ -61,12 +67,12 @@ def streams_of(work: Work) -> Streams:
     required_names = _with_helpers(work.required, sources)
     scripts, comments, required = [], [], []
     for source in sources:
-        own = [(start, end) for start, end, name in source.statements if name not in required_names]
-        theirs = [(start, end) for start, end, name in source.statements if name in required_names]
+        own = [span for span, name in source.statements if name not in required_names]
+        of_required = [span for span, name in source.statements if name in required_names]
         scripts.append(_code_stream(source, own))
         comments.append(_prose_stream(source.text, _comments_and_strings(source.text.content, own)))
-        required.append(_prose_stream(source.text, theirs))
-    prose = [_prose_stream(text, [(0, len(text.content))]) for text in work.prose]
+        required.append(_prose_stream(source.text, of_required))
+    prose = [_prose_stream(text, [Span(0, len(text.content))]) for text in work.prose]
     return Streams({Kind.SCRIPT: scripts, Kind.COMMENTS: comments, Kind.PROSE: prose}, required)
 
 
@@ -74,9 +80,9 @@ def _source(text: Text) -> Source:
     bare = IMPORT.sub(lambda match: " " * len(match[0]), COMMENT_OR_STRING.sub(_blanked, text.content))
     starts = sorted({0, *(match.start() for match in STATEMENT_START.finditer(bare))})
     statements = []
-    for start, end in zip(starts, [*starts[1:], len(bare)], strict=True):
+    for start, end in pairwise([*starts, len(bare)]):
         definition = DEFINITION.match(bare, start)
-        statements.append(Statement(start, end, definition[1] if definition else ""))
+        statements.append(Statement(Span(start, end), definition[1] if definition else ""))
     return Source(text, bare, statements)
 
 
@@ -90,9 +96,9 @@ def _with_helpers(required: list[str], sources: list[Source]) -> set[str]:
     bodies: dict[str, list[str]] = {}
     waiting = list(required)
     for source in sources:
-        for start, end, name in source.statements:
+        for span, name in source.statements:
             if name:
-                body = source.bare[start:end]
+                body = source.bare[span.start : span.end]
                 bodies.setdefault(name, []).append(body)
                 if any(f"def {function}(" in body for function in required):
                     waiting.append(name)
@@ -106,18 +112,22 @@ def _with_helpers(required: list[str], sources: list[Source]) -> set[str]:
 
 
 def _comments_and_strings(content: str, spans: list[Span]) -> list[Span]:
-    return [match.span() for start, end in spans for match in COMMENT_OR_STRING.finditer(content, start, end)]
+    return [Span(*match.span()) for match in _matches(COMMENT_OR_STRING, content, spans)]
+
+
+def _matches(pattern: re.Pattern[str], content: str, spans: list[Span]) -> list[re.Match[str]]:
+    return [match for span in spans for match in pattern.finditer(content, span.start, span.end)]
 
 
 def _prose_stream(text: Text, spans: list[Span]) -> Stream:
-    matches = [match for start, end in spans for match in PROSE_WORD.finditer(text.content, start, end)]
+    matches = _matches(PROSE_WORD, text.content, spans)
     words = [match[0].casefold() for match in matches]
-    return Stream(text, words, [match.span() for match in matches], spans)
+    return Stream(text, words, matches, spans)
 
 
 def _code_stream(source: Source, spans: list[Span]) -> Stream:
     """A name that the student chose is replaced by how far back it was last used, which renaming keeps."""
-    matches = [match for span in spans for match in CODE_WORD.finditer(source.bare, *span) if match[1]]
+    matches = [match for match in _matches(CODE_WORD, source.bare, spans) if match["word"]]
     words = []
     last_use: dict[str, int] = {}
     for position, match in enumerate(matches):
@@ -127,4 +137,4 @@ def _code_stream(source: Source, spans: list[Span]) -> Stream:
             last_use[word] = position
             word = f"name{distance}" if distance < NAME_MEMORY else "name"
         words.append(word)
-    return Stream(source.text, words, [match.span() for match in matches], spans)
+    return Stream(source.text, words, matches, spans)

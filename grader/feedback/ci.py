@@ -1,64 +1,76 @@
 """Results for CI systems: GitHub's annotations and job summary, and JUnit XML."""
 
 import os
-import re
 from pathlib import Path
 from xml.etree import ElementTree
 
 from grader.feedback.summary import by_subject, details, first_step, outlook, points, printable
-from grader.result import Result
+from grader.lab.identity import MODULE, TITLE
+from grader.result import CheckResult, Location, Result
 
+JUNIT_SIGNATURE = f'<testsuite name="{MODULE}"'
 MAX_ANNOTATIONS = 10  # GitHub shows no more for one step
+MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+PROPERTY_ESCAPES = MESSAGE_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def junit(result: Result) -> bytes:
-    failures, skipped = result.with_status("failed", "blocked"), result.with_status("review")
-    failures = [check for check in failures if check.subject != "data"]
-    suite = ElementTree.Element(
-        "testsuite",
-        name="lab6",
-        tests=str(len(result.checks)),
-        failures=str(len(failures)),
-        errors="0",
-        skipped=str(len(skipped)),
-    )
-    for check in result.checks:
-        case = ElementTree.SubElement(suite, "testcase", classname=check.subject, name=check.id)
-        if check in failures or check in skipped:
-            tag = "skipped" if check in skipped else "failure"
-            ElementTree.SubElement(case, tag, message=printable(check.message)).text = details(check)
+    outcomes = [_junit_outcome(check) for check in result.checks]
     suites = ElementTree.Element("testsuites")
-    suites.append(suite)
+    suite = ElementTree.SubElement(
+        suites,
+        "testsuite",
+        name=MODULE,
+        tests=str(len(outcomes)),
+        failures=str(outcomes.count("failure")),
+        errors="0",
+        skipped=str(outcomes.count("skipped")),
+    )
+    for check, outcome in zip(result.checks, outcomes, strict=True):
+        case = ElementTree.SubElement(suite, "testcase", classname=check.subject, name=check.id)
+        if outcome:
+            ElementTree.SubElement(case, outcome, message=printable(check.message)).text = details(check)
     return bytes(ElementTree.tostring(suites, "utf-8", xml_declaration=True))
+
+
+def _junit_outcome(check: CheckResult) -> str | None:
+    """What is said of the data file is advice, and fails nothing."""
+    if check.status == "review":
+        return "skipped"
+    if check.status in ("failed", "blocked") and check.subject != "data":
+        return "failure"
+    return None
 
 
 def annotations(result: Result, folder: Path) -> list[str]:
     """One for each subject at fault. `folder` holds the submission."""
-    workspace = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
-    commands = []
-    for group in by_subject(result):
-        check = group.lead
-        if check.status == "blocked" or not (check.is_problem or check.seems_wrong):
-            continue
-        properties = {"title": check.id}
-        if places := check.locations[-1:] or [finding.location for finding in check.findings[:1]]:
-            properties["file"] = Path(
-                os.path.relpath(folder.resolve() / places[0].file, workspace)
-            ).as_posix()
-            if not places[0].cell and not places[0].page:
-                properties["line"] = str(places[0].line)
-        listed = ",".join(f"{name}={_escape(printable(value), ':,')}" for name, value in properties.items())
-        level = "error" if check.status == "failed" else "warning"
-        commands.append(f"::{level} {listed}::{_escape(details(check))}")
-    return commands[:MAX_ANNOTATIONS]
+    leads = [group.lead for group in by_subject(result) if group.status != "blocked"]
+    at_fault = [check for check in leads if check.is_problem or check.seems_wrong]
+    return [_annotation(check, folder) for check in at_fault[:MAX_ANNOTATIONS]]
 
 
-def _escape(text: str, more: str = "") -> str:
-    return re.sub(f"[%\r\n{more}]", lambda match: f"%{ord(match[0]):02X}", text)
+def _annotation(check: CheckResult, folder: Path) -> str:
+    properties = {"title": check.id}
+    if place := _place(check):
+        workspace = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
+        properties["file"] = Path(os.path.relpath(folder.resolve() / place.file, workspace)).as_posix()
+        if not place.cell and not place.page:
+            properties["line"] = str(place.line)
+    listed = ",".join(
+        f"{name}={printable(value).translate(PROPERTY_ESCAPES)}" for name, value in properties.items()
+    )
+    level = "error" if check.status == "failed" else "warning"
+    return f"::{level} {listed}::{details(check).translate(MESSAGE_ESCAPES)}"
+
+
+def _place(check: CheckResult) -> Location | None:
+    if check.locations:
+        return check.locations[-1]
+    return check.findings[0].location if check.findings else None
 
 
 def job_summary(result: Result) -> str:
-    lines = [f"## Lab 6: {points(result.score)}/{points(result.max_score)}", ""]
+    lines = [f"## {TITLE}: {points(result.score)}/{points(result.max_score)}", ""]
     if result.held_back:
         lines += [f"That is the sure score: {outlook(result)}.", ""]
     if first := first_step(result):

@@ -28,10 +28,13 @@ def _test(check: CheckResult) -> dict[str, Any]:
         printable(f"{row.case}: {row.label}: {row.got or '-'} (expected {row.expected} {row.tolerance})")
         for row in check.measurements
     ]
-    lines += ["", "To rerun the smallest failing input:", check.snippet] if check.snippet else []
+    if check.snippet:
+        lines += ["", "To rerun the smallest failing input:", check.snippet]
+    name = f"{check.subject}: {check.title}"
+    if check.status not in ("passed", "failed"):  # Gradescope knows only those two
+        name += f" [{check.status}]"
     return {
-        "name": f"{check.subject}: {check.title}"
-        + f" [{check.status}]" * (check.status not in ("passed", "failed")),
+        "name": name,
         "score": check.points,
         "max_score": check.max_points,
         "status": "passed" if check.status in EARNS_POINTS else "failed",

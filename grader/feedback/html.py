@@ -9,11 +9,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from grader.feedback.summary import MEANINGS, by_subject, first_step, outlook, points
 from grader.feedback.svg import draw
 from grader.lab.graded import Graded
+from grader.lab.identity import TITLE
 from grader.lab.plots import feedback_plots
-from grader.result import FOR_A_PERSON
+from grader.result import FOR_A_PERSON, CheckResult, Result
 
 TEMPLATES = Path(__file__).with_name("templates")
 SIGNATURE = '<meta name="generator" content="lab6-grader">'  # in page.html
+MAX_DOUBTS = 6
 
 
 @cache
@@ -26,6 +28,7 @@ def environment(*more_folders: Path) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
+    pages.globals["lab_title"] = TITLE
     pages.globals["for_a_person"] = FOR_A_PERSON
     pages.filters["draw"] = draw
     pages.filters["points"] = points
@@ -34,19 +37,35 @@ def environment(*more_folders: Path) -> Environment:
 
 
 def render_report(graded: Graded, may_run_script: bool = True) -> str:
-    result, evidence = graded.result, graded.evidence
-    return (
-        environment()
-        .get_template("report.html")
-        .render(
-            result=result,
-            first=first_step(result),
-            groups=[group for group in by_subject(result) if not group.is_deliverable],
-            deliverables=[group for group in by_subject(result) if group.is_deliverable],
-            plots=feedback_plots(evidence) if evidence else [],
-            data_origin=graded.data_origin,
-            meanings=MEANINGS,
-            may_run_script=may_run_script,
-            outlook=outlook(result),
-        )
+    result, groups = graded.result, by_subject(graded.result)
+    first = first_step(result)
+    template = environment().get_template("report.html")
+    return template.render(
+        result=result,
+        outlook=outlook(result),
+        first=first,
+        first_heading=_heading(first, result) if first else "",
+        doubts=_doubts(result),
+        groups=[group for group in groups if not group.is_deliverable],
+        deliverables=[group for group in groups if group.is_deliverable],
+        plots=feedback_plots(graded.evidence) if graded.evidence else [],
+        data_origin=graded.data_origin,
+        meanings=MEANINGS,
+        may_run_script=may_run_script,
     )
+
+
+def _heading(first: CheckResult, result: Result) -> str:
+    if first.status == "review":
+        return "For a person to decide"
+    has_not_begun = result.score == 0 and result.max_score >= 1
+    return "Begin here" if has_not_begun else "Fix this first"
+
+
+def _doubts(result: Result) -> list[CheckResult]:
+    """The first few checks that seem wrong, one for each message."""
+    by_message: dict[str, CheckResult] = {}
+    for check in result.checks:
+        if check.seems_wrong:
+            by_message.setdefault(check.message, check)
+    return list(by_message.values())[:MAX_DOUBTS]

@@ -16,6 +16,8 @@ MEANINGS: dict[Status, str] = {
 
 
 class Group(NamedTuple):
+    """The checks of one subject."""
+
     subject: str
     checks: list[CheckResult]
 
@@ -24,8 +26,13 @@ class Group(NamedTuple):
         return self.subject.startswith("pdf.")
 
     @property
+    def label(self) -> str:
+        """As the handout has it."""
+        return self.subject.removeprefix("pdf.")
+
+    @property
     def title(self) -> str:
-        return TITLES[self.subject.removeprefix("pdf.")] if self.is_deliverable else self.subject
+        return TITLES[self.label] if self.is_deliverable else self.subject
 
     @property
     def pages(self) -> list[int]:
@@ -37,9 +44,8 @@ class Group(NamedTuple):
 
     @property
     def score(self) -> str:
-        earned, possible = (
-            sum(getattr(check, name) for check in self.checks) for name in ("points", "max_points")
-        )
+        earned = sum(check.points for check in self.checks)
+        possible = sum(check.max_points for check in self.checks)
         return f"{points(earned)}/{points(possible)}" if possible else ""
 
     @property
@@ -73,25 +79,30 @@ def report_remarks(result: Result) -> list[str]:
     found = [group for group in groups if group.pages]
     if not found:
         return [groups[0].lead.message]
-    lines = [f"Found {len(found)} of the {len(groups)} deliverables in the PDF."]
+    doubts = []
     for group in groups:
-        place = group.subject.removeprefix("pdf.") + (f", page {group.pages[0]}" if group.pages else "")
+        place = f"{group.label}, page {group.pages[0]}" if group.pages else group.label
         messages = [check.message for check in group.checks if check.seems_wrong]
-        lines += [f"{place}: {message}" for message in dict.fromkeys(messages)]
-    return lines if len(lines) > 1 else [f"{lines[0]} Nothing seems missing or unlike your code's results."]
+        doubts += [f"{place}: {message}" for message in dict.fromkeys(messages)]
+    count = f"Found {len(found)} of the {len(groups)} deliverables in the PDF."
+    if doubts:
+        return [count, *doubts]
+    return [f"{count} Nothing seems missing or unlike your code's results."]
 
 
 def by_subject(result: Result) -> list[Group]:
     groups: dict[str, list[CheckResult]] = {}
     for check in result.checks:
         groups.setdefault(check.subject, []).append(check)
-    return [Group(*item) for item in groups.items()]
+    return [Group(subject, checks) for subject, checks in groups.items()]
 
 
 def first_step(result: Result) -> CheckResult | None:
     """The lab is built in order, so the earliest fault is the one to fix."""
-    problems = result.problems
-    return Group("", [c for c in problems if c.subject == problems[0].subject]).lead if problems else None
+    if not (problems := result.problems):
+        return None
+    subject = problems[0].subject
+    return Group(subject, [check for check in problems if check.subject == subject]).lead
 
 
 def details(check: CheckResult) -> str:
@@ -100,12 +111,20 @@ def details(check: CheckResult) -> str:
     if check.diagnosis:
         lines.append(f"Hint: {check.diagnosis.hint} {check.diagnosis.reference}".strip())
     lines += [f"At {location}: {location.code}" for location in check.locations[-2:]]
-    lines += [f"Marker's comment: {check.comment}"] * bool(check.comment)
+    if check.comment:
+        lines.append(f"Marker's comment: {check.comment}")
     return "\n".join(map(printable, lines))
 
 
 def printable(text: str) -> str:
     """One line, with nothing that a terminal or a CI log would act on."""
-    shown = "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
+    shown = "".join(map(_visible, text))
+    # Runners take these for commands: the first two anywhere, and :: at the start of a line.
     shown = shown.replace("##[", "## [").replace("##vso[", "## vso[")
     return "'" + shown if shown.lstrip().startswith("::") else shown
+
+
+def _visible(character: str) -> str:
+    if character.isprintable():
+        return character
+    return " " if character.isspace() else character.encode("unicode_escape").decode()

@@ -3,6 +3,7 @@
 import click
 
 from grader.feedback.summary import (
+    Group,
     by_subject,
     details,
     first_step,
@@ -22,25 +23,13 @@ COLORS = {
     "marked": "white",
 }
 MAX_REMARK = 150
+MAX_NOTES = 3
 
 
 def verdict(result: Result) -> str:
-    groups = [group for group in by_subject(result) if not group.is_deliverable]
     held = f" ({outlook(result)})" if result.held_back else ""
     lines = [click.style(f"Score {points(result.score)}/{points(result.max_score)}{held}", bold=True), ""]
-    previous = ""
-    for group in groups:
-        remark = ""
-        if group.status != "passed" or group.subject == "data":
-            remark = printable(group.lead.diagnosis.name if group.lead.diagnosis else group.lead.message)
-        shown = (
-            "(as above)"
-            if remark and remark == previous
-            else remark[:MAX_REMARK] + "..." * (len(remark) > MAX_REMARK)
-        )
-        previous = remark
-        status = click.style(f"{group.status:8}", fg=COLORS[group.status])
-        lines.append(f"  {status}{group.subject:20}{group.score:>7}  {shown}".rstrip())
+    lines += _table([group for group in by_subject(result) if not group.is_deliverable])
     if remarks := report_remarks(result):
         summary, *doubts = map(printable, remarks)
         lines += ["", click.style(summary, bold=True), *(f"  {doubt}" for doubt in doubts)]
@@ -49,7 +38,7 @@ def verdict(result: Result) -> str:
         lines += ["", click.style(f"{heading}: {first.id}", bold=True)]
         lines += [f"  {line}" for line in details(first).split("\n")]
     if result.notes:
-        lines += ["", *(f"Note: {printable(note)}" for note in result.notes[:3])]
+        lines += ["", *(f"Note: {printable(note)}" for note in result.notes[:MAX_NOTES])]
     return "\n".join(lines)
 
 
@@ -60,3 +49,26 @@ def code_verdict(checks: list[CheckResult]) -> str:
     if first := first_step(result):
         line += f" Look at {first.subject} first."
     return line
+
+
+def _table(groups: list[Group]) -> list[str]:
+    lines = []
+    previous = ""
+    for group in groups:
+        remark = _remark(group)
+        shown = "(as above)" if remark and remark == previous else _shortened(remark)
+        status = click.style(f"{group.status:8}", fg=COLORS[group.status])
+        lines.append(f"  {status}{group.subject:20}{group.score:>7}  {shown}".rstrip())
+        previous = remark
+    return lines
+
+
+def _remark(group: Group) -> str:
+    """That of the data file says which draw it is, so it is shown even if all is well."""
+    if group.status == "passed" and group.subject != "data":
+        return ""
+    return printable(group.lead.diagnosis.name if group.lead.diagnosis else group.lead.message)
+
+
+def _shortened(remark: str) -> str:
+    return remark if len(remark) <= MAX_REMARK else f"{remark[:MAX_REMARK]}..."

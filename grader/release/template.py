@@ -5,17 +5,15 @@ from pathlib import Path
 
 from grader.files import write_atomically
 from grader.installation import ROOT, package_files
-from grader.release.wheels import Wheel, student_wheel
+from grader.release.wheels import Wheel, student_wheel, wheel_name
 from grader.settings import load_settings
-
-WHEEL_PLACEHOLDER = b"lab6_grader-VERSION-py3-none-any.whl"
 
 
 def template_files(kit: Wheel) -> dict[str, bytes]:
     """The wheel travels with the template, because that is where the workflow installs it from."""
     folder = ROOT / "student_template"
     files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in package_files(folder.name)}
-    files["README.md"] = files["README.md"].replace(WHEEL_PLACEHOLDER, kit.name.encode())
+    files["README.md"] = files["README.md"].replace(wheel_name("VERSION").encode(), kit.name.encode())
     return files | {kit.name: kit.content}
 
 

@@ -43,13 +43,17 @@ class Wheel(NamedTuple):
     content: bytes
 
 
+def wheel_name(version: str) -> str:
+    return f"{DISTRIBUTION.replace('-', '_')}-{version}-py3-none-any.whl"
+
+
 def student_wheel(settings: Settings) -> Wheel:
     """`grader check` with a public key, and without the reference."""
-    files = {
-        path: path.read_bytes() for path in package_files("grader", "student_template") if _is_in_kit(path)
-    }
-    files |= {SHIPPED_KEY / part: content for part, content in whole_public_key().items()}
-    return _wheel(files, [item for item in _requirements() if item.name in KIT_REQUIREMENTS], settings)
+    paths = filter(_is_in_kit, package_files("grader", "student_template"))
+    files = {path: path.read_bytes() for path in paths}
+    key = {SHIPPED_KEY / part: content for part, content in whole_public_key().items()}
+    requirements = [requirement for requirement in _requirements() if requirement.name in KIT_REQUIREMENTS]
+    return _wheel(files | key, requirements, settings)
 
 
 def instructor_wheel(settings: Settings) -> Wheel:
@@ -91,7 +95,7 @@ def _wheel(files: dict[Path, bytes], requirements: list[Requirement], settings: 
         COURSE_SETTINGS: _course_settings(settings),
     }
     with tempfile.TemporaryDirectory() as folder:
-        target = Path(folder, f"lab6_grader-{version}-py3-none-any.whl")
+        target = Path(folder, wheel_name(version))
         with WheelFile(target, "w") as wheel:
             for path, content in files.items():
                 wheel.writestr(path.relative_to(ROOT).as_posix(), content)
