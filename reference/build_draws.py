@@ -28,13 +28,13 @@ def build_experiments(number: int, key: Key) -> dict[str, Any]:
         *mixture, history = _solution(key, "run_em", Y, *lab6.initial_mixture(means), ITERATIONS)
         runs.append(run_of(label, mixture, -np.array(history[1:]), lab6.e_step(Y, *mixture)))
     values, _, traces = _solution(key, "estimate_order", Y, MAX_ORDER, Y[:MAX_ORDER], ITERATIONS)
-    trace = [
-        (float(done * ITERATIONS + iteration), value)
-        for done, M in enumerate(sorted(traces, reverse=True))
+    _, *trace = [  # the plot leaves out the start
+        (float((MAX_ORDER - M) * ITERATIONS + iteration), value)
+        for M in range(MAX_ORDER, 0, -1)
         for iteration, value in enumerate(traces[M])
     ]
     penalties = {M: lab6.penalty(Y, M) for M in values}
-    results = Experiments(runs, dict(sorted(values.items())), trace[1:], penalties)
+    results = Experiments(runs, dict(sorted(values.items())), trace, penalties)
     return vars(results) | {"runs": [vars(run) for run in runs]}
 
 

@@ -46,23 +46,24 @@ def build_checks(seed: int, with_handout: bool = True) -> list[dict[str, Any]]:
         function = check_id.partition(".")[0]
         draw = Draw(np.random.default_rng([seed, zlib.crc32(check_id.encode())]))
         solution = linker.function(SOLUTION, function)
-        cases = [
-            _case(function, solution, item) if with_handout or not isinstance(item, FromHandout) else None
-            for item in inputs(draw)
-        ]
+        cases = []
+        for item in inputs(draw):
+            is_left_out = isinstance(item, FromHandout) and not with_handout
+            cases.append(None if is_left_out else _case(function, solution, item))
         checks.append({"id": check_id, "title": title, "tested": " ".join(tested.split()), "cases": cases})
     return checks
 
 
 def _case(function: str, solution: Function, item: tuple[Any, ...]) -> dict[str, Any]:
     label, arguments = item if isinstance(item, FromHandout) else ("", item)
+    Y, *others = arguments
     size = sizes(function, arguments)
     given: dict[str, Any] = {}
     if function in ("mdl", "estimate_order"):
-        given["penalties"] = {M: lab6.penalty(arguments[0], M) for M in range(1, size.M + 1)}
+        given["penalties"] = {M: lab6.penalty(Y, M) for M in range(1, size.M + 1)}
     if function == "merge_closest":
         pairs = [list(pair) for pair in combinations(range(size.M), 2)]
-        given["merges"] = [[pair, lab6.merge_pair(*(part[pair] for part in arguments[1:]))] for pair in pairs]
+        given["merges"] = [[pair, lab6.merge_pair(*(part[pair] for part in others))] for pair in pairs]
     return {
         "function": function,
         "label": label,

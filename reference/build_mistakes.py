@@ -9,6 +9,7 @@ import numpy as np
 
 from grader.judging.key import Case, Key
 from grader.lab import stand_ins
+from grader.lab.edges import is_edge
 from grader.lab.functions import sizes_of, work
 from grader.lab.rules import LabRules
 from reference.lab6 import Array
@@ -86,7 +87,7 @@ def _outputs(linker: Linker, variant: Variant, cases: list[Case]) -> list[Any]:
     """In the order in which a student's code meets the cases, since a mistake may keep state."""
     mistake = variant.mistake
     if not mistake.edit:
-        return [c.expected if eval(mistake.only_when, sizes_of(c)._asdict()) else None for c in cases]
+        return [case.expected if mistake.is_right_for(sizes_of(case)) else None for case in cases]
     function = linker.function(variant.source(), cases[0].function)
     return [output_of(function, case) for case in cases]
 
@@ -100,11 +101,12 @@ def output_of(function: Function, case: Case) -> Any:
 def _pairs(linker: Linker, singles: list[Single], cases: list[Case]) -> Iterator[list[Any]]:
     """Rows of two singles' numbers, and of what the pair returns by the number of the case."""
     preferred = sorted(range(len(cases)), key=lambda number: _preference(cases[number]))
-    probes = [_probes(single, cases, preferred) for single in singles]
-    for number, single in enumerate(singles):
-        if probes[number]:
-            probes[number] = _told_from_others(single, probes[number], singles, preferred)
-    for first, second in combinations([number for number, own in enumerate(probes) if own], 2):
+    probes = {
+        number: _told_from_others(single, own, singles, preferred)
+        for number, single in enumerate(singles)
+        if (own := _probes(single, cases, preferred))
+    }
+    for first, second in combinations(probes, 2):
         one, other = singles[first].variant, singles[second].variant
         numbers = sorted({*probes[first], *probes[second]})
         if one.mistake is other.mistake or not _is_worth_building(one, other, numbers, cases[0].function):
@@ -131,9 +133,8 @@ def _probes(single: Single, cases: list[Case], preferred: list[int]) -> list[int
     """The cases on which to know its pairs. One that gives NaN is named without them."""
     if not single.variant.mistake.edit:
         return []
-    showing = (
-        n for n in preferred if single.outputs[n] is not None and differ(single.outputs[n], cases[n].expected)
-    )
+    answered = (n for n in preferred if single.outputs[n] is not None)
+    showing = (n for n in answered if differ(single.outputs[n], cases[n].expected))
     numbers = list(islice(showing, PAIRING[cases[0].function].probes))
     if not numbers or not all(np.isfinite(array).all() for array in _arrays(single.outputs[numbers[0]])):
         return []
@@ -165,7 +166,7 @@ def _preference(case: Case) -> tuple[bool, bool, int]:
     """Ordinary and small inputs first, but one component, or a run that soon settles, hides too much."""
     may_settle = case.function == "run_em" and case.check != "run_em.random_starts"
     hides = sizes_of(case).M == 1 or may_settle
-    return LabRules.is_edge(case), hides, work(case.function, case.arguments)
+    return is_edge(case), hides, work(case.function, case.arguments)
 
 
 def _arrays(value: Any) -> list[Array]:

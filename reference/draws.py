@@ -79,9 +79,8 @@ class Draw:
         _, means, covariances = mixture
         labels = self.rng.permutation(np.arange(N) % len(means))
         z = self.rng.standard_normal((N, means.shape[1], 1))
-        noise = np.linalg.cholesky(covariances)[labels] @ (
-            z / np.maximum(np.linalg.norm(z, axis=1, keepdims=True) / reach, 1)
-        )
+        within_reach = z / np.maximum(np.linalg.norm(z, axis=1, keepdims=True) / reach, 1)
+        noise = np.linalg.cholesky(covariances)[labels] @ within_reach
         return np.asarray(np.round(means[labels] + noise[:, :, 0], 2))
 
     def problem(self, N: int, M: int, p: int = 2) -> Problem:
@@ -98,8 +97,9 @@ class Draw:
             Y[-2:] = np.round(distance * np.column_stack([np.cos(angles), np.sin(angles)]))
             joint = lab6.log_joint(Y[-2:], weights, means, covariances)
             second, best = np.sort(joint)[:, -2:].T
-            clear = (best - second > 0.05 * -best).all() and (best < -800).all()
-            return (Y, weights, means, covariances) if clear and len(set(joint.argmax(1))) == 2 else None
+            underflows = (best < -800).all()
+            is_clear = (best - second > 0.05 * -best).all() and len(set(joint.argmax(axis=1))) == 2
+            return (Y, weights, means, covariances) if underflows and is_clear else None
 
         return until(attempt)
 
@@ -119,7 +119,8 @@ class Draw:
 
         def attempt() -> Problem | None:
             truth = self.mixture(M, p, spread=2.5)
-            Y, (weights, _, covariances) = self.samples(N, truth), self.mixture(M, p)
+            Y = self.samples(N, truth)
+            weights, _, covariances = self.mixture(M, p)
             start = (weights, np.round(truth[1] + self.rng.standard_normal((M, p)), 2), covariances)
             mixture = start
             for _ in range(iterations):

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.lab.functions import Sizes
 from reference.placeholders import filled_in
 
 SOLUTION = Path(__file__).with_name("lab6.py").read_text("utf-8")
@@ -26,6 +27,9 @@ class Mistake:
 
     def variants(self) -> list["Variant"]:
         return [Variant(self, choice) for choice in self.each]
+
+    def is_right_for(self, sizes: Sizes) -> bool:
+        return bool(eval(self.only_when, sizes._asdict()))
 
     def sources(self) -> Iterator[str]:
         return (variant.source() for variant in self.variants())

@@ -12,7 +12,8 @@ from benchmarks.harness import code_cost, mistakes_named
 from grader.answers import public_key
 from grader.grade import grade
 from grader.intake.submission import Submission
-from grader.lab.functions import FUNCTIONS, max_points
+from grader.lab.functions import FUNCTIONS
+from grader.lab.points import check_points, with_pdf
 from grader.settings import load_settings
 from reference import mistakes
 from reference.mistakes import SOLUTION
@@ -26,7 +27,8 @@ HALF_DROPPED = ("-0.5 * mahalanobis", "-mahalanobis")
 def test_the_reference_with_the_model_specifications_gets_full_marks(graded):
     result = graded(SOLUTION)
     assert (result.score, result.max_score, result.notes) == (100, 100, [])
-    assert {check.id: check.max_points for check in result.checks} == max_points(load_settings().points)
+    points = check_points(with_pdf(load_settings(), is_marked=False))
+    assert {check.id: check.max_points for check in result.checks} == points
 
 
 def test_the_handouts_checks_show_their_numbers(graded):

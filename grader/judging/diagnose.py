@@ -17,7 +17,7 @@ from grader.judging.verdict import Verdict, verdict_on
 from grader.sandbox.confined.plain import to_plain
 from grader.sandbox.program import Failure, Returned
 
-ARITHMETIC_ERROR = re.compile(
+ARITHMETIC_ERROR = (
     r"ZeroDivisionError|FloatingPointError: (?!under)|math domain error|expected a positive input"
 )
 WHOLE = ("the result",)  # the outputs of a function that has only one
@@ -50,12 +50,12 @@ def diagnose(
     if not observations:
         return {}
     diagnosis = _Diagnosis(observations, rules)
-    diagnosis.accept([diagnosis.by_values(mistake) for mistake in singles])
-    diagnosis.accept([diagnosis.by_lost_numbers(mistake) for mistake in singles if diagnosis.unexplained])
+    diagnosis.accept(map(diagnosis.by_values, singles))
+    diagnosis.accept(map(diagnosis.by_lost_numbers, singles))
     if any(isinstance(diagnosis.verdicts[spot.case].outcome, Returned) for spot in diagnosis.unexplained):
         diagnosis.accept_pairs(pairs())
-    diagnosis.accept([diagnosis.by_one_check(mistake) for mistake in singles if diagnosis.unexplained])
-    diagnosis.accept([diagnosis.by_pattern(mistake) for mistake in singles if diagnosis.unexplained])
+    diagnosis.accept(map(diagnosis.by_one_check, singles))
+    diagnosis.accept(map(diagnosis.by_pattern, singles))
     return diagnosis.by_check()
 
 
@@ -67,6 +67,7 @@ class _Diagnosis:
         self.outputs = frozenset(rules.outputs.get(observations[0].verdict.case.function, WHOLE))
         self.crashed = {case for case, v in self.verdicts.items() if isinstance(v.outcome, Failure)}
         self.wrong = {Spot(case, name) for case, v in self.verdicts.items() for name in self._differing(v)}
+        self.wrong_outputs = frozenset(spot.output for spot in self.wrong)
         self.unexplained = set(self.wrong)
         self.named: list[Claim] = []
         self.checks: dict[str, list[Case]] = {}
@@ -78,20 +79,19 @@ class _Diagnosis:
 
     def by_values(self, mistake: KnownMistake) -> Claim | None:
         """A second fault often shows only at the edges, or as a crash, so those need not match."""
-        crashes = [
-            case for case in self.ordinary if case in self.crashed and mistake.outputs[case] is not None
-        ]
-        passed_over = crashes if 2 * len(crashes) < len(self.ordinary) else []
-        matched, still_possible = set(self.outputs), {spot.output for spot in self.wrong}
-        for case in self.ordinary:
-            if case not in passed_over:
-                matched &= self._matching(case, mistake.outputs[case])
-                if not matched & still_possible:
-                    return None
+        unforeseen = {case for case in self.crashed if mistake.outputs[case] is not None}
+        compared = [case for case in self.ordinary if case not in unforeseen]
+        if len(compared) <= len(self.ordinary) / 2:  # then the crashes are the fault
+            compared = self.ordinary
+        matched = set(self.outputs)
+        for case in compared:
+            matched &= self._matching(case, mistake.outputs[case])
+            if not matched & self.wrong_outputs:
+                return None
         is_rival_only = matched != self.outputs and any(
             self._affected(mistake, case) - matched for case in self.ordinary
         )
-        agreeing = {Spot(case, name) for case in self.ordinary if case not in passed_over for name in matched}
+        agreeing = {Spot(case, name) for case in compared for name in matched}
         for cases in self.checks.values():
             if self.rules.is_edge(cases[0]):
                 names = matched.intersection(*(self._matching(c, mistake.outputs[c]) for c in cases))
@@ -104,11 +104,15 @@ class _Diagnosis:
     def by_lost_numbers(self, mistake: KnownMistake) -> Claim | None:
         """NaN and infinity at the edges, and only there, show through any other fault."""
         lost = {case for case in self.verdicts if _is_lost(mistake.outputs[case])}
-        if not lost or lost.intersection(self.ordinary) or lost != set(filter(self._lost_it, self.verdicts)):
+        if (
+            not lost
+            or lost.intersection(self.ordinary)
+            or lost != set(filter(self._student_lost_numbers, self.verdicts))
+        ):
             return None
         if any(self._affected(mistake, case) for case in self.ordinary):
             return None
-        return Claim(mistake, frozenset(spot for spot in self.wrong if spot.case in lost))
+        return Claim(mistake, self._wrong_on(lost))
 
     def by_pattern(self, mistake: KnownMistake) -> Claim | None:
         """It predicts no values, but exactly which inputs go wrong, of those that nothing else explains."""
@@ -119,11 +123,12 @@ class _Diagnosis:
         wrong = {spot.case for spot in self.wrong}
         telling = broken.intersection(self.ordinary) or broken  # an edge may look at only one output
         is_right_otherwise = broken >= left | wrong.intersection(self.ordinary)
-        if broken != self.crashed and not (is_right_otherwise and telling <= wrong):
+        fits_wrong_answers = is_right_otherwise and telling <= wrong
+        if broken != self.crashed and not fits_wrong_answers:
             return None
         if any(self._affected(mistake, case) for case in self.verdicts if case not in broken):
             return None
-        return Claim(mistake, frozenset(spot for spot in self.wrong if spot.case in broken))
+        return Claim(mistake, self._wrong_on(broken))
 
     def by_one_check(self, mistake: KnownMistake) -> Claim | None:
         """A check that tests one formula by itself needs no other to back it up."""
@@ -136,20 +141,27 @@ class _Diagnosis:
         return Claim(mistake, frozenset(Spot(case, name) for case in cases for name in affected))
 
     def accept(self, offered: Iterable[Claim | None]) -> None:
+        if not self.unexplained:
+            return
         claims = [claim for claim in offered if claim]
         while claims := [claim for claim in claims if claim.spots & self.unexplained]:
-            ranks = [(len(claim.spots & self.unexplained), claim.support) for claim in claims]
-            best = [claim for claim, rank in zip(claims, ranks, strict=True) if rank == max(ranks)]
-            rivals = [claim for claim in best if claim.spots & best[0].spots]
-            if len({claim.mistake.id for claim in rivals}) == 1 and not best[0].is_rival_only:
-                self.named.append(best[0])
-                self.unexplained -= best[0].spots
+            best = max(claims, key=self._strength)
+            overlapping = [claim for claim in claims if claim.spots & best.spots]
+            tied = {
+                claim.mistake.id for claim in overlapping if self._strength(claim) == self._strength(best)
+            }
+            if len(tied) == 1 and not best.is_rival_only:
+                self.named.append(best)
+                self.unexplained -= best.spots
             else:
-                claims = [claim for claim in claims if not claim.spots & best[0].spots]
+                claims = [claim for claim in claims if not claim.spots & best.spots]
+
+    def _strength(self, claim: Claim) -> tuple[int, int]:
+        return len(claim.spots & self.unexplained), claim.support
 
     def accept_pairs(self, pairs: list[KnownPair]) -> None:
         """Pairs are known on a few inputs only, so all that fit there are rivals."""
-        settled = frozenset(spot.output for spot in self.wrong) - {spot.output for spot in self.unexplained}
+        settled = self.wrong_outputs - {spot.output for spot in self.unexplained}
         open_cases = {spot.case for spot in self.unexplained}
         fitting = [pair for pair in pairs if self._fits(pair, settled, open_cases)]
         fitting = [pair for pair in fitting if not self._is_one_mistake(pair)]
@@ -165,10 +177,8 @@ class _Diagnosis:
             claim for claim in self.named if claim.mistake.id in members or not claim.spots & probes
         ]
         for mistake in fitting[0].mistakes:
-            shown = {case: self._affected(mistake, case) - settled for case in self.verdicts}
-            spots = frozenset(
-                spot for spot in self.wrong if shown[spot.case] and spot.case not in self.crashed
-            )
+            shown = {case for case in self.verdicts if self._affected(mistake, case) - settled} - self.crashed
+            spots = self._wrong_on(shown)
             if spots and all(self._is_needed(mistake.id, pair, settled) for pair in fitting):
                 self.named.append(Claim(mistake, spots))
                 self.unexplained -= spots
@@ -176,16 +186,14 @@ class _Diagnosis:
     def _is_one_mistake(self, pair: KnownPair) -> bool:
         """On the pair's inputs, a mistake that is already named gives the same answers."""
         return any(
-            all(self._matching(case, claim.mistake.outputs[case]) == self.outputs for case in pair.outputs)
+            all(self._explains(case, claim.mistake.outputs[case]) for case in pair.outputs)
             for claim in self.named
         )
 
     def _fits(self, pair: KnownPair, settled: frozenset[str], open_cases: set[Case]) -> bool:
         if open_cases.isdisjoint(pair.outputs) or not pair.outputs.keys() <= self.verdicts.keys():
             return False
-        if not all(
-            self._matching(case, value) | settled == self.outputs for case, value in pair.outputs.items()
-        ):
+        if not all(self._explains(case, value, settled) for case, value in pair.outputs.items()):
             return False
         return any(case in open_cases and not _is_lost(value) for case, value in pair.outputs.items())
 
@@ -194,7 +202,11 @@ class _Diagnosis:
         others = [mistake for mistake in pair.mistakes if mistake.id != mistake_id]
         if len(others) == 2:
             return False
-        return any(self._matching(c, others[0].outputs[c]) | settled != self.outputs for c in pair.outputs)
+        return not all(self._explains(case, others[0].outputs[case], settled) for case in pair.outputs)
+
+    def _explains(self, case: Case, value: Any, settled: frozenset[str] = frozenset()) -> bool:
+        """The student's answer is this value, in every output that no other mistake has settled."""
+        return self._matching(case, value) | settled == self.outputs
 
     def by_check(self) -> dict[str, list[KnownMistake]]:
         everywhere = {claim.mistake.id: claim.mistake for claim in self.named}
@@ -208,6 +220,9 @@ class _Diagnosis:
                 named[check] = list(everywhere.values())
         return named
 
+    def _wrong_on(self, cases: set[Case]) -> frozenset[Spot]:
+        return frozenset(spot for spot in self.wrong if spot.case in cases)
+
     def _differing(self, verdict: Verdict) -> frozenset[str]:
         if verdict.status == "passed":
             return frozenset()
@@ -220,7 +235,7 @@ class _Diagnosis:
         if value is None:
             return self.outputs if verdict.status == "failed" else frozenset()
         if case in self.crashed:
-            return self.outputs if self._lost_it(case) and _is_lost(value) else frozenset()
+            return self.outputs if self._student_lost_numbers(case) and _is_lost(value) else frozenset()
         return self.outputs - self._differing(verdict_on(case, verdict.outcome, value, self.rules))
 
     def _affected(self, mistake: KnownMistake, case: Case) -> frozenset[str]:
@@ -229,7 +244,7 @@ class _Diagnosis:
             return self.outputs
         return self._differing(verdict_on(case, Returned(to_plain(value), 0, ()), case.expected, self.rules))
 
-    def _lost_it(self, case: Case) -> bool:
+    def _student_lost_numbers(self, case: Case) -> bool:
         """The answer holds NaN or infinity, or the code stopped as it would on meeting one."""
         outcome = self.verdicts[case].outcome
         if isinstance(outcome, Returned):
@@ -237,7 +252,7 @@ class _Diagnosis:
         is_on_purpose = (
             case in self.own_checks and self.rules.is_edge(case) and not self._all_alike_crash(case)
         )
-        return is_on_purpose or bool(ARITHMETIC_ERROR.search(outcome.message))
+        return is_on_purpose or bool(re.search(ARITHMETIC_ERROR, outcome.message))
 
     def _all_alike_crash(self, case: Case) -> bool:
         """Then it objects to the kind of input, and not to a number that it computed."""

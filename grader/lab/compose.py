@@ -9,10 +9,11 @@ import numpy as np
 from grader.judging.key import Case
 from grader.judging.quantity import Array, Malformed
 from grader.judging.rules import Breakdown, Call, Composed, Way
-from grader.lab.compare import as_array, as_number, as_parts, as_run
 from grader.lab.experiments import initial_mixture
-from grader.lab.functions import MIXTURE, sizes_of
-from grader.lab.search.expected import ExpectedSearch
+from grader.lab.forms import as_mixture, as_number, as_posteriors, as_run
+from grader.lab.functions import sizes_of
+from grader.lab.handout import ITERATIONS
+from grader.lab.search.expected import MAX_EXTRA_POINTS, ExpectedSearch
 from grader.sandbox.program import Returned
 
 Mixture = list[Array]
@@ -23,6 +24,13 @@ class Fitted(NamedTuple):
     mixture: Mixture
     history: list[float]  # log likelihoods
     mdl_values: list[float]
+
+
+class Acceptable(NamedTuple):
+    """What a search may record as the MDL of one order."""
+
+    finals: list[float]
+    in_trace: list[float]
 
 
 class Composer:
@@ -66,15 +74,15 @@ class Composer:
     def _iterates(self, mixture: Mixture) -> Iterator[Mixture]:
         M = len(mixture[0])
         for _ in range(self.sizes.iterations):
-            (P,) = self._get("e_step", lambda value: [as_array(value, "P")], *mixture)
+            (P,) = self._get("e_step", lambda value: [as_posteriors(value)], *mixture)
             if P.shape != (len(self.Y), M):
                 raise Breakdown
-            mixture = self._checked(self._get("m_step", lambda value: as_parts(value, MIXTURE), P), M)
+            mixture = self._checked(self._get("m_step", as_mixture, P), M)
             yield mixture
 
     def _run(self, mixture: Mixture, iterations: int) -> tuple[Mixture, list[float]]:
         *fitted, history = self._get("run_em", as_run, *mixture, iterations)
-        if len(history) > 2 * iterations + 25:
+        if len(history) > 2 * iterations + ITERATIONS + 5:  # more than any slip in the count explains
             raise Breakdown
         return self._checked(fitted, len(mixture[0])), history.tolist()
 
@@ -84,7 +92,7 @@ class Composer:
         return Composed(value, penalty > VISIBLE * abs(value))
 
     def _run_em(self) -> Composed:
-        start = self.case.arguments[1:4]
+        _, *start, _ = self.case.arguments
         iterates = [start, *self._iterates(start)]
         history = [self._number("log_likelihood", mixture) for mixture in iterates]
         return Composed([*iterates[-1], history], _differ(iterates[1], iterates[-1]))
@@ -102,34 +110,51 @@ class Composer:
 
     def _fit_by_steps(self, mixture: Mixture) -> Fitted:
         iterates = list(self._iterates(mixture))
-        history, values = ([self._number(name, m) for m in iterates] for name in ("log_likelihood", "mdl"))
+        history = [self._number("log_likelihood", iterate) for iterate in iterates]
+        values = [self._number("mdl", iterate) for iterate in iterates]
         return Fitted(iterates[-1], history, values)
 
     def _search(self, fit: Callable[[Mixture], Fitted]) -> Composed:
-        """The parameters are fixed by the way of fitting. An MDL may come from mdl or from a penalty."""
-        max_order, iterations = self.sizes.M, self.sizes.iterations
-        start = initial_mixture(self.case.arguments[2])
-        parameters, finals, pool, shortest, longest, moved = {}, [], [], 0, 0, False
+        """The parameters are fixed by the way of fitting, but the MDL values are not."""
+        _, max_order, initial_means, iterations = self.case.arguments
+        start = initial_mixture(initial_means)
+        parameters, finals, in_trace = {}, [], []
+        shortest, longest, has_moved = 0, 0, False
         for M in range(max_order, 0, -1):
-            mixture, history, values = fit(start)
-            mdl = [self._number("mdl", end) for end in (start, mixture)]
-            likelihood = [self._number("log_likelihood", end) for end in (start, mixture)]
-            ends = [history[0], history[-1]] if history else likelihood
-            penalties = np.array(
-                [self.case.given["penalties"][M], *np.add(mdl, likelihood), *np.add(mdl, ends)]
-            )
-            parameters[M] = mixture
-            finals.append([mdl[1], *(penalties - likelihood[1]), *(penalties - ends[1])])
-            pool += [*mdl, *values, *np.subtract.outer(penalties, history + likelihood).ravel()]
+            fitted = fit(start)
+            acceptable = self._acceptable(start, fitted)
+            parameters[M] = fitted.mixture
+            finals.append(acceptable.finals)
+            in_trace += acceptable.in_trace
             # A faulty history can be short, and the student's code may drop its first entry as the start.
-            shortest += min(iterations, max(len(values), len(history) - 1))
-            longest += max(iterations, len(history)) + 3
-            moved = moved or _differ(start, mixture)
+            shortest += min(iterations, max(len(fitted.mdl_values), len(fitted.history) - 1))
+            longest += max(iterations, len(fitted.history)) + MAX_EXTRA_POINTS
+            has_moved = has_moved or _differ(start, fitted.mixture)
             if M > 1:
-                merged = self._get("merge_closest", lambda value: as_parts(value, MIXTURE), *mixture)
-                start = self._checked(merged, M - 1)
-        return Composed(
-            ExpectedSearch(parameters, np.array(finals[::-1]), [], pool, shortest, longest), moved
+                start = self._checked(self._get("merge_closest", as_mixture, *fitted.mixture), M - 1)
+        search = ExpectedSearch(
+            parameters,
+            values=np.array(finals[::-1]),
+            steps=[],
+            extras=in_trace,
+            shortest_trace=shortest,
+            longest_trace=longest,
+        )
+        return Composed(search, has_moved)
+
+    def _acceptable(self, start: Mixture, fitted: Fitted) -> Acceptable:
+        """An MDL may come from mdl, or be a penalty less a log likelihood. The penalty may be the right
+        one, or the gap between the student's mdl and their likelihood or history, at either end."""
+        ends = (start, fitted.mixture)
+        mdl = [self._number("mdl", end) for end in ends]
+        likelihood = [self._number("log_likelihood", end) for end in ends]
+        recorded = [fitted.history[0], fitted.history[-1]] if fitted.history else likelihood
+        right_penalty = self.case.given["penalties"][len(start[0])]
+        penalties = np.array([right_penalty, *np.add(mdl, likelihood), *np.add(mdl, recorded)])
+        from_penalties = np.subtract.outer(penalties, fitted.history + likelihood).ravel()
+        return Acceptable(
+            finals=[mdl[-1], *(penalties - likelihood[-1]), *(penalties - recorded[-1])],
+            in_trace=[*mdl, *fitted.mdl_values, *from_penalties],
         )
 
 

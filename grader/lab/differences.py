@@ -4,9 +4,9 @@ import numpy as np
 
 from grader.judging.quantity import Array, Quantity, factor_text
 from grader.judging.verdict import Verdict
-from grader.lab.compare import PAIR
-from grader.lab.rules import LabRules
-from grader.lab.shares import Share, Standing
+from grader.lab.functions import OUTPUTS, PAIR
+from grader.lab.phrases import listed
+from grader.lab.shares import Share, Standing, is_comparable
 
 
 def describe(verdict: Verdict, share: Share) -> str:
@@ -14,10 +14,10 @@ def describe(verdict: Verdict, share: Share) -> str:
     right = share.outputs(Standing.RIGHT)
     differing = [quantity for quantity in verdict.quantities if not quantity.agrees]
     own = [quantity for quantity in differing if quantity.label not in right] or differing
-    outputs = LabRules.outputs.get(verdict.case.function, ())
+    outputs = OUTPUTS.get(verdict.case.function, ())
     sentences = [_difference(own[0])]
     if others := [quantity.label for quantity in own[1:] if quantity.label in outputs]:
-        sentences.append(f"Also wrong here: {_listed(others)}.")
+        sentences.append(f"Also wrong here: {_the(others)}.")
     agreeing = [q.label for q in verdict.quantities if q.agrees and q.label in outputs]
     if agreeing and own[0].label in outputs:
         sentences.append(_are(agreeing, "right for that pair" if own[0].label == PAIR else "right"))
@@ -28,26 +28,23 @@ def earnings(share: Share) -> str:
     """Why a failed check has points."""
     sentences = []
     if right := share.outputs(Standing.RIGHT):
-        sentences.append(f"The check earns the share of {_listed(right)}.")
+        sentences.append(f"The check earns the share of {_the(right)}.")
     if slips := share.outputs(Standing.SLIP):
-        sentences.append(f"The slip hardly moves {_listed(slips)} at the lab's scale, so it costs little.")
+        sentences.append(f"The slip hardly moves {_the(slips)} at the lab's scale, so it costs little.")
     return " ".join(sentences)
 
 
-def _listed(outputs: list[str]) -> str:
-    *others, last = outputs
-    words = f"{', '.join(others)} and {last}" if others else last
-    return words if outputs[0] == PAIR else f"the {words}"
+def _the(outputs: list[str]) -> str:
+    return listed(outputs) if outputs[0] == PAIR else f"the {listed(outputs)}"
 
 
 def _are(outputs: list[str], what: str) -> str:
     verb = "is" if outputs in (["history"], [PAIR]) else "are"
-    return f"{_listed(outputs).capitalize()} {verb} {what}."
+    return f"{_the(outputs).capitalize()} {verb} {what}."
 
 
 def _difference(quantity: Quantity) -> str:
-    is_comparable = quantity.got.shape == quantity.expected.shape and np.isfinite(quantity.got).all()
-    is_matrices = quantity.label == "covariances" and is_comparable and quantity.got.shape[-1] > 1
+    is_matrices = quantity.label == "covariances" and is_comparable(quantity) and quantity.got.shape[-1] > 1
     pattern = _covariance_pattern(quantity) if is_matrices else ""
     return f"{quantity.fact()} {pattern}" if pattern else quantity.difference()
 

@@ -2,28 +2,22 @@
 
 import re
 
-import numpy as np
-
 from grader.judging.evidence import Evidence
 from grader.judging.failures import can_retry
 from grader.judging.judge import Judge
 from grader.judging.key import Check, KnownMistake
-from grader.judging.quantity import Array
-from grader.judging.verdict import Verdict, verdict_on
-from grader.lab import functions as lab
-from grader.lab.compare import as_run
+from grader.judging.verdict import Verdict
 from grader.lab.differences import describe, earnings
 from grader.lab.failures import failure_message
+from grader.lab.measurements import measurements
 from grader.lab.search.contents import outline
-from grader.lab.shares import Share, share_of
+from grader.lab.shares import NO_SHARE, Share, share_of
 from grader.lab.snippets import snippet
-from grader.result import PRECEDENCE, CheckResult, Diagnosis, Measurement
+from grader.result import PRECEDENCE, CheckResult, Diagnosis
 from grader.sandbox.program import Failure, Returned
 from grader.settings import Tolerances
 
-MAX_CASES_SHOWN_IN_FULL = 3
-SMALL_DRIFT = 0.5
-REMOVED_FROM_NUMPY = re.compile(
+REMOVED_FROM_NUMPY = (
     r"removed in (the )?NumPy 2|module 'numpy' has no attribute '(mat|float|int|bool|product|row_stack"
     r"|asscalar|alltrue|in1d|trapz|math)'"
 )
@@ -49,32 +43,29 @@ def check_results(
         if check.function == function:
             result = _result(judge, evidence, check, points[check.id.partition(".")[2]], tolerances)
             if result.status == "failed":
-                _name(result, named.get(check.id, []))
+                _add_names(result, named.get(check.id, []))
             results.append(result)
     return results
 
 
-def _name(result: CheckResult, mistakes: list[KnownMistake]) -> None:
-    if not mistakes and REMOVED_FROM_NUMPY.search(result.message):
+def _add_names(result: CheckResult, mistakes: list[KnownMistake]) -> None:
+    if not mistakes and re.search(REMOVED_FROM_NUMPY, result.message):
         mistakes = [NUMPY_2]
     if not mistakes:
         return
     result.mistake, result.mistakes = mistakes[0].id, [mistake.id for mistake in mistakes]
-    each = [mistake.diagnosis for mistake in mistakes]
-    # A step of the handout is cited only where there is no equation to cite.
-    equations = sorted(
-        {number for one in each for number in re.findall(r"\(\d+\)", one.equation)}, key=_value
-    )
-    result.diagnosis = Diagnosis(
-        ". ".join(one.name for one in each),
-        ", ".join(equations) or each[0].equation,
-        " ".join(one.hint for one in each),
-    )
+    result.diagnosis = _joined([mistake.diagnosis for mistake in mistakes])
     result.message = f"{result.diagnosis.name}. {result.message}"
 
 
-def _value(equation: str) -> int:
-    return int(equation.strip("()"))
+def _joined(diagnoses: list[Diagnosis]) -> Diagnosis:
+    """A step of the handout is cited only where there is no equation to cite."""
+    numbers = {int(number) for one in diagnoses for number in re.findall(r"\((\d+)\)", one.equation)}
+    return Diagnosis(
+        name=". ".join(one.name for one in diagnoses),
+        equation=", ".join(f"({number})" for number in sorted(numbers)) or diagnoses[0].equation,
+        hint=" ".join(one.hint for one in diagnoses),
+    )
 
 
 def _result(
@@ -99,7 +90,7 @@ def _result(
     else:
         example = next(evidence.examples(alike), None)
         _explain_trouble(result, judge, alike, example)
-    result.measurements = _table(judge, verdicts, example, tolerances)
+    result.measurements = measurements(judge, verdicts, example, tolerances)
     return result
 
 
@@ -107,7 +98,7 @@ def _explain_trouble(
     result: CheckResult, judge: Judge, verdicts: list[Verdict], example: Verdict | None
 ) -> None:
     function, first = result.subject, verdicts[0]
-    share = share_of(result.id, judge.verdicts[function]) if result.status == "failed" else Share(0, {})
+    share = share_of(result.id, judge.verdicts[function]) if result.status == "failed" else NO_SHARE
     result.points = round(result.max_points * share.fraction, 2)
     if first.doubt and judge.student.changed_arguments and not judge.at_fault(function, "review"):
         result.suggested = result.max_points
@@ -151,67 +142,3 @@ def _only_in_private(verdict: Verdict) -> str:
         f"{verdict.case.function} {trouble} on one of the marking inputs ({verdict.case}), which are not "
         f"shown. The public input of that size does not bring this out. {verdict.doubt}"
     ).strip()
-
-
-def _table(
-    judge: Judge, verdicts: list[Verdict], example: Verdict | None, tolerances: Tolerances
-) -> list[Measurement]:
-    """The example of what went wrong, and the handout's own inputs."""
-    shown = [example] if example else []
-    shown += [v for v in verdicts if v.case.label and not (example and example.case.label == v.case.label)]
-    if not shown and judge.key.is_private:
-        return [
-            row
-            for case, outcome in judge.before_private_inputs.items()
-            if case.check == verdicts[0].case.check
-            for row in _step7_numbers(tolerances, verdict_on(case, outcome, case.expected, judge.rules))
-        ]
-    shown = shown or [
-        min(verdicts, key=lambda verdict: lab.work(verdict.case.function, verdict.case.arguments))
-    ]
-    return [row for verdict in shown for row in _measurements(tolerances, verdict, len(shown))]
-
-
-def _measurements(tolerances: Tolerances, verdict: Verdict, cases_shown: int) -> list[Measurement]:
-    case, quantities = verdict.case, verdict.quantities
-    if cases_shown > MAX_CASES_SHOWN_IN_FULL and case.label:
-        quantities = [quantity for quantity in quantities if quantity.label == "history"]
-    rows = _step7_numbers(tolerances, verdict) + [quantity.measurement() for quantity in quantities]
-    if case.function == "run_em" and case.is_long and quantities and quantities[-1].got.size:
-        history = quantities[-1]
-        got, expected = -history.got[-1], -history.expected[-1]
-        close = bool(abs(got - expected) <= history.tolerance)
-        cost = Measurement("final cost", f"{got:.3f}", f"{expected:.3f}", f"± {history.tolerance:g}", close)
-        rows = [cost, *(rows[:-1] if history.agrees or cases_shown > MAX_CASES_SHOWN_IN_FULL else rows)]
-    for row in rows:
-        row.case = str(case)
-    return rows
-
-
-def _step7_numbers(tolerances: Tolerances, verdict: Verdict) -> list[Measurement]:
-    """The figures that Step 7 asks students to report. Agreement with the key implies both."""
-    if not verdict.quantities or not isinstance(verdict.outcome, Returned):
-        return []
-
-    def at_most(label: str, value: float, bound: float) -> Measurement:
-        return Measurement(
-            label, f"{value:.3g}", "0", f"up to {bound:g}", bool(value <= bound), str(verdict.case)
-        )
-
-    first = verdict.quantities[0].got
-    if verdict.case.check == "e_step.rows_sum_to_one" and first.ndim == 2:
-        error = np.abs(first.sum(axis=1) - 1).max()
-        return [at_most("largest |row sum − 1|", error, first.shape[1] * tolerances.single_step)]
-    if verdict.case.check == "run_em.never_decreases" and verdict.case.label:
-        *mixture, history = as_run(verdict.outcome.value)
-        rows = [at_most("largest decrease", (-np.diff(history)).max(initial=0), 2 * tolerances.long_run)]
-        truth = verdict.case.arguments[1:4]
-        if [part.shape for part in mixture] == [part.shape for part in truth]:
-            bound = max(SMALL_DRIFT, 1.5 * _drift(verdict.case.expected[:3], truth))
-            rows.append(at_most("largest drift from the true parameters", _drift(mixture, truth), bound))
-        return rows
-    return []
-
-
-def _drift(mixture: list[Array], truth: list[Array]) -> float:
-    return max(float(np.abs(got - true).max()) for got, true in zip(mixture, truth, strict=True))

@@ -1,4 +1,4 @@
-"""The lab's seven functions: their arguments, and which are built on which."""
+"""The lab's seven functions: their arguments and outputs, and which are built on which."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -26,31 +26,32 @@ BUILT_ON: dict[str, tuple[str, ...]] = {
     "merge_closest": (),
     "estimate_order": ("e_step", "m_step", "log_likelihood", "run_em", "mdl", "merge_closest"),
 }
-
-
-def max_points(points: dict[str, dict[str, float]]) -> dict[str, float]:
-    """The points of every check, by id, from the settings' table."""
-    tables = {name: points[name] for name in FUNCTIONS} | {
-        f"spec.{name}": points["spec"] for name in FUNCTIONS
-    }
-    return {f"{subject}.{name}": value for subject, table in tables.items() for name, value in table.items()}
+PAIR = "the pair merged"
+OUTPUTS = {  # of the functions that have several, which are judged one by one
+    "m_step": MIXTURE,
+    "run_em": (*MIXTURE, "history"),
+    "merge_closest": (PAIR, *MIXTURE),
+}
 
 
 class Sizes(NamedTuple):
     N: int
     M: int  # for a search, the order that it starts from
     p: int
-    iterations: int
+    iterations: int  # 0 for a function that does not iterate
 
     def __str__(self) -> str:
-        count = f", {self.iterations} iteration{'s' * (self.iterations > 1)}" if self.iterations else ""
-        return f"N = {self.N}, M = {self.M}, p = {self.p}{count}"
+        shape = f"N = {self.N}, M = {self.M}, p = {self.p}"
+        if self.iterations == 1:
+            return f"{shape}, 1 iteration"
+        return f"{shape}, {self.iterations} iterations" if self.iterations else shape
 
 
 def sizes(function: str, arguments: Sequence[Any]) -> Sizes:
-    N, p = arguments[0].shape
-    M = arguments[1] if function == "estimate_order" else arguments[1].shape[-1]
-    return Sizes(N, M, p, arguments[-1] if ARGUMENTS[function][-1] == "num_iterations" else 0)
+    Y, second, *_ = arguments  # the second is max_order, P or the weights
+    N, p = Y.shape
+    M = second if function == "estimate_order" else second.shape[-1]
+    return Sizes(N, M, p, arguments[-1] if "num_iterations" in ARGUMENTS[function] else 0)
 
 
 def sizes_of(case: "Case") -> Sizes:
@@ -62,4 +63,5 @@ def work(function: str, arguments: Sequence[Any]) -> int:
     N, M, _, iterations = sizes(function, arguments)
     if function == "merge_closest":
         return M * M
-    return N * (M * (M + 1) // 2 if function == "estimate_order" else M) * (iterations + 1)
+    components = sum(range(M + 1)) if function == "estimate_order" else M
+    return N * components * (iterations + 1)

@@ -16,9 +16,7 @@ class Graded:
     data_origin: str = ""  # where the student's own data came from, if it was found
     usual_draws: dict[str, int] = field(default_factory=dict)  # by deliverable, where its plot is the key's
     report_file: str = ""  # the PDF that was read
-    texts: dict[str, str] = field(
-        default_factory=dict
-    )  # the student's words, by the id of a check in the PDF
+    texts: dict[str, str] = field(default_factory=dict)  # the student's answers, by their checks' ids
     ties: list[list[str]] = field(default_factory=list)  # files among which a person may choose
     digest: str = ""  # of the submission
     work: Work | None = None  # in a batch, what is compared with the rest of the class

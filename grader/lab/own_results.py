@@ -8,8 +8,8 @@ import numpy as np
 
 from grader.judging.judge import Judge
 from grader.judging.quantity import Array, Malformed, Unreadable
-from grader.lab.compare import as_array, as_number, as_run
 from grader.lab.experiments import Data, Evidence, Experiments, Run, initial_mixture, run_of, starting_means
+from grader.lab.forms import as_number, as_posteriors, as_run
 from grader.lab.functions import sizes
 from grader.lab.handout import ITERATIONS, MAX_ORDER
 from grader.lab.search.offered import search_lines
@@ -26,7 +26,8 @@ def gather_evidence(judge: Judge, own_data: Data | None) -> Evidence:
     expected = draws[data.reading - 1].experiments if data.reading else None
     code = _OwnCode(judge, np.array(data.Y))
     # Code that agrees with the key on one draw does on all, unless it works in single precision.
-    known = None if own_data and judge.student.program.outline.uses_torch else expected
+    may_differ = own_data is not None and judge.student.program.outline.uses_torch
+    known = None if may_differ else expected
     own = Experiments()
     own.runs = known.runs if known and is_right(judge, "run_em") else code.runs()
     if known and is_right(judge, "estimate_order"):
@@ -69,13 +70,14 @@ class _OwnCode:
     def _run(self, label: str, means: Array) -> Run:
         start = initial_mixture(means)
         *mixture, history = as_run(self._call("run_em", *start, ITERATIONS).value)
-        costs = -history[1:] if len(history) == ITERATIONS + 1 else -history[:MAX_COSTS]
+        has_start = len(history) == ITERATIONS + 1
+        costs = -history[1:] if has_start else -history[:MAX_COSTS]
         is_well_formed = [part.shape for part in mixture] == [part.shape for part in start] and len(costs) > 1
         if not is_well_formed or not all(_is_drawable(part) for part in [*mixture, costs]):
             raise Malformed
         P = None
         with suppress(Malformed):
-            P = as_array(self._call("e_step", *mixture).value, "P")
+            P = as_posteriors(self._call("e_step", *mixture).value)
         is_posterior = P is not None and P.shape == (len(self.Y), len(means))
         return run_of(label, mixture, costs, P if is_posterior else None)
 

@@ -68,19 +68,19 @@ def deliverable_plots(name: str, evidence: Evidence) -> list[Plot]:
     own, Y = evidence.own, evidence.data.Y
     if name == "D1":
         return [Plot("", *COORDINATES, _scatter(Y, evidence.data.labels, "class"), has_equal_scales=True)]
+    step8, random_starts = own.runs[:1], own.runs[1:]
     if name in ("D5", "D8") and own.runs:
-        return [Plot("", "iteration", "cost", _costs(own.runs[:1] if name == "D5" else own.runs, Style.LINE))]
+        return [Plot("", "iteration", "cost", _costs(step8 if name == "D5" else own.runs, Style.LINE))]
     if name in ("D7", "D9"):
-        return [_clustering(Y, run) for run in (own.runs[:1] if name == "D7" else own.runs[1:])]
+        return [_clustering(Y, run) for run in (step8 if name == "D7" else random_starts)]
     if name == "D11" and own.trace:
         merges = [after for before, after in pairwise(own.trace) if before[0] == after[0]]
         series = [Series(own.trace, Style.LINE, 0), Series(merges, Style.MARKS, 1, "just after a merge")]
         return [Plot("", "cumulative iterations", "MDL", series)]
     if name == "D12" and own.mdl:
-        points = list(own.mdl.items())
-        best = min(points, key=lambda point: point[1])
-        series = [Series(points, Style.LINE, 0), Series([best], Style.MARKS, 1, f"least at M = {best[0]}")]
-        return [Plot("", "order M", "MDL", series)]
+        best = own.best_order
+        least = Series([(best, own.mdl[best])], Style.MARKS, 1, f"least at M = {best}")
+        return [Plot("", "order M", "MDL", [Series(list(own.mdl.items()), Style.LINE, 0), least])]
     return []
 
 
@@ -105,15 +105,11 @@ def _clustering(Y: Points, run: Run) -> Plot:
 def _scatter(Y: Points, labels: list[int] | None, legend: str = "") -> list[Series]:
     if labels is None:
         return [Series(Y, Style.DOTS, GREY)]
-    return [
-        Series(
-            [y for y, label in zip(Y, labels, strict=True) if label == m],
-            Style.DOTS,
-            m,
-            legend and f"{legend} {m}",
-        )
-        for m in sorted(set(labels))
-    ]
+    series = []
+    for m in sorted(set(labels)):
+        points = [y for y, label in zip(Y, labels, strict=True) if label == m]
+        series.append(Series(points, Style.DOTS, m, f"{legend} {m}" if legend else ""))
+    return series
 
 
 def _costs(runs: list[Run], style: Style) -> list[Series]:

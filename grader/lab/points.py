@@ -14,10 +14,17 @@ def part_of(table: str) -> str:
     return "spec" if table == "spec" else "pdf"
 
 
+def _subjects(table: str) -> list[str]:
+    """Those whose checks have this table's points."""
+    if table == "spec":
+        return [f"spec.{function}" for function in FUNCTIONS]
+    return [table] if table in FUNCTIONS else [f"pdf.{table}"]
+
+
 def totals(points: Points) -> dict[str, float]:
     sums = {"code": 0.0, "spec": 0.0, "pdf": 0.0}
     for name, table in points.items():
-        sums[part_of(name)] += sum(table.values()) * (len(FUNCTIONS) if name == "spec" else 1)
+        sums[part_of(name)] += sum(table.values()) * len(_subjects(name))
     return sums
 
 
@@ -48,7 +55,6 @@ def check_points(settings: Settings) -> dict[str, float]:
     """The points of every check that has any, by id."""
     points: dict[str, float] = {}
     for name, table in scaled_points(settings).items():
-        subjects = {"code": [name], "spec": [f"spec.{f}" for f in FUNCTIONS], "pdf": [f"pdf.{name}"]}
-        for subject in subjects[part_of(name)]:
+        for subject in _subjects(name):
             points |= {f"{subject}.{check}": value for check, value in table.items()}
     return points

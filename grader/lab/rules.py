@@ -8,26 +8,20 @@ from grader.judging.key import Case
 from grader.judging.quantity import Quantity
 from grader.judging.rules import Call, Way
 from grader.lab import stand_ins
-from grader.lab.compare import PAIR, TINY_VARIANCE_CHECKS, compare
+from grader.lab.compare import compare
 from grader.lab.compose import Composer
-from grader.lab.functions import ARGUMENTS, BUILT_ON, MIXTURE, sizes_of, work
+from grader.lab.edges import has_far_points, has_tiny_variances, is_edge
+from grader.lab.functions import ARGUMENTS, BUILT_ON, OUTPUTS, sizes_of, work
 from grader.sandbox.program import Returned
 from grader.settings import Tolerances
 
-# The checks with unusual inputs, by the end of their ids.
-FAR_CHECKS = ("far_points", "rows_sum_to_one")
-EDGE_CHECKS = (*FAR_CHECKS, *TINY_VARIANCE_CHECKS, "dimensions", "two_routes")
 RESULT_BYTES_PER_WORK = 64
 
 
 class LabRules:
     arguments: Mapping[str, tuple[str, ...]] = ARGUMENTS
     built_on: Mapping[str, tuple[str, ...]] = BUILT_ON
-    outputs: Mapping[str, tuple[str, ...]] = {
-        "m_step": MIXTURE,
-        "run_em": (*MIXTURE, "history"),
-        "merge_closest": (PAIR, *MIXTURE),
-    }
+    outputs: Mapping[str, tuple[str, ...]] = OUTPUTS
     stand_ins = Path(stand_ins.__file__).read_text("utf-8")
     steps: tuple[str, ...] = ("e_step", "m_step", "log_likelihood")
     stood_in_for_naming: tuple[str, ...] = (*steps, "run_em", "merge_closest")
@@ -44,17 +38,16 @@ class LabRules:
     def stand_in(self, function: str, arguments: Sequence[Any]) -> Any:
         return getattr(stand_ins, function)(*arguments)
 
-    @staticmethod
-    def is_edge(case: Case) -> bool:
-        return case.check.endswith(EDGE_CHECKS)
+    def is_edge(self, case: Case) -> bool:
+        return is_edge(case)
 
     def stands_alone(self, case: Case) -> bool:
         return case.check == "merge_closest.merged_component"
 
     def could_affect(self, failing: Case, case: Case) -> bool:
-        if failing.check.endswith(FAR_CHECKS):
-            return case.check.endswith(FAR_CHECKS)
-        if failing.check.endswith(TINY_VARIANCE_CHECKS):
+        if has_far_points(failing):
+            return has_far_points(case)
+        if has_tiny_variances(failing):
             return False
         return sizes_of(failing).p == 2 or sizes_of(case).p != 2
 

@@ -7,10 +7,9 @@ import numpy as np
 
 from grader.judging.quantity import Quantity
 from grader.judging.verdict import Verdict
-from grader.lab.compare import PAIR
-from grader.lab.functions import sizes_of
+from grader.lab.edges import is_edge
+from grader.lab.functions import OUTPUTS, PAIR, sizes_of
 from grader.lab.handout import NUM_SAMPLES
-from grader.lab.rules import LabRules
 
 MIXTURE_SHARES = {"weights": 0.25, "means": 0.25, "covariances": 0.5}
 SHARES = {  # by check, or else by function
@@ -22,6 +21,7 @@ SHARES = {  # by check, or else by function
     "merge_closest.merged_component": MIXTURE_SHARES,
 }
 SLIP = 0.025  # of the expected array's largest entry
+ROUNDING = 1e-5  # likewise
 
 
 class Standing(Enum):
@@ -40,15 +40,18 @@ class Share(NamedTuple):
         return [name for name, own in self.standings.items() if own is standing]
 
 
+NO_SHARE = Share(0, {})
+
+
 def share_of(check: str, verdicts: list[Verdict]) -> Share:
     """`verdicts` are all of the function's. An output that is wrong on any ordinary input earns nothing
     anywhere, since a constant can be right by chance on one."""
     shares = SHARES.get(check, SHARES.get(verdicts[0].case.function, {}))
     judged = [verdict for verdict in verdicts if verdict.own_quantities is not None]
-    ordinary = [verdict for verdict in judged if not LabRules.is_edge(verdict.case)]
+    ordinary = [verdict for verdict in judged if not is_edge(verdict.case)]
     own = [verdict for verdict in judged if verdict.case.check == check] or ordinary
     if all(verdict.case.label for verdict in ordinary):
-        return Share(0, {})
+        return NO_SHARE  # the handout's answers can be memorised
     standings = {}
     for output in shares:
         is_slight = _hardly_matters(output, ordinary)
@@ -58,7 +61,7 @@ def share_of(check: str, verdicts: list[Verdict]) -> Share:
             here.append(Standing.WRONG)
         standings[output] = min(here, key=lambda standing: standing.value)
     if all(standing is Standing.RIGHT for standing in standings.values()):
-        return Share(0, {})  # the fault is not of a kind that can be laid to one output
+        return NO_SHARE  # the fault is not of a kind that can be laid to one output
     return Share(sum(shares[output] * standings[output].value for output in shares), standings)
 
 
@@ -70,7 +73,7 @@ def _standing(output: str, verdict: Verdict, is_slight: bool) -> Standing:
         return Standing.WRONG
     if quantity.agrees:
         return Standing.RIGHT
-    if _is_close(quantity) or (is_slight and _is_usable(quantity)):
+    if _is_close(quantity) or (is_slight and is_comparable(quantity)):
         return Standing.SLIP
     return Standing.WRONG
 
@@ -81,14 +84,14 @@ def _hardly_matters(output: str, ordinary: list[Verdict]) -> bool:
     at_lab_size = [quantity for case, quantity in found if sizes_of(case).N == NUM_SAMPLES]
     # The handout's answers can be memorised, so a drawn input has to bear this out.
     drawn = [quantity for case, quantity in found if not case.label and sizes_of(case).M > 1]
-    is_visible = any(quantity and not _is_within(quantity, 1e-5) for quantity in at_lab_size)
+    is_visible = any(quantity and not _is_within(quantity, ROUNDING) for quantity in at_lab_size)
     return is_visible and all(map(_is_close, at_lab_size)) and any(map(_is_close, drawn))
 
 
 def _quantity(output: str, verdict: Verdict) -> Quantity | None:
     """None if it is missing, or if the verdict found fault with something that is no output's value."""
     quantities = verdict.own_quantities or []
-    outputs = LabRules.outputs[verdict.case.function]
+    outputs = OUTPUTS[verdict.case.function]
     if any(quantity.label not in outputs for quantity in quantities):
         return None
     return next((quantity for quantity in quantities if quantity.label == output), None)
@@ -105,5 +108,5 @@ def _is_within(quantity: Quantity, tolerance: float) -> bool:
     return Quantity(quantity.label, quantity.got, quantity.expected, tolerance).agrees
 
 
-def _is_usable(quantity: Quantity) -> bool:
+def is_comparable(quantity: Quantity) -> bool:
     return quantity.got.shape == quantity.expected.shape and bool(np.isfinite(quantity.got).all())

@@ -14,6 +14,7 @@ from grader.lab.functions import ARGUMENTS
 from grader.lab.identity import MODULE
 
 MAX_EXPECTED_LENGTH = 2000
+ABOVE_THE_TOP = PurePosixPath("..")  # where the top folder is itself the package
 LOAD_WITHOUT_SCRIPT = '''import ast, pathlib, sys, types
 def load(name, file, script_lines):
     """Imports a file without the experiments that start on these lines."""
@@ -62,7 +63,7 @@ def _import(
     lines = []
     if paths := [str(folder) for folder in folders if folder.name]:
         lines += ["import sys", f"sys.path[:0] = {paths}"]
-    if base == PurePosixPath(".."):
+    if base == ABOVE_THE_TOP:
         lines = ["import sys, types", f"sys.modules[{MODULE!r}] = types.ModuleType({MODULE!r})"]
         lines.append(f"sys.modules[{MODULE!r}].__path__ = ['.']  # this folder is the package")
     if not script_lines and all(part.isidentifier() for part in module.split(".")):
@@ -78,14 +79,16 @@ def _import(
 def _module(file: str, submission: Submission) -> tuple[PurePosixPath, str]:
     """The folder from which the file is imported, and its dotted name there."""
     path = PurePosixPath(file)
-    parts, base = [] if path.stem == "__init__" else [path.stem], path.parent
-    own_package = rf"^\s*(from \.|(from|import) {re.escape(base.name or MODULE)}\.)"
-    is_package = not parts or bool(re.search(own_package, submission.sources[file], re.MULTILINE))
-    while base.name and (is_package or str(base / "__init__.py") in submission.files):
-        parts, base, is_package = [base.name, *parts], base.parent, False
-    if is_package:
-        return PurePosixPath(".."), ".".join([MODULE, *parts])
-    return base, ".".join(parts)
+    folder = path.parent
+    parts = [] if path.stem == "__init__" else [path.stem]
+    imports_own_package = rf"(?m)^\s*(from \.|(from|import) {re.escape(folder.name or MODULE)}\.)"
+    if not parts or re.search(imports_own_package, submission.sources[file]):
+        if not folder.name:
+            return ABOVE_THE_TOP, ".".join([MODULE, *parts])
+        parts, folder = [folder.name, *parts], folder.parent
+    while folder.name and str(folder / "__init__.py") in submission.files:
+        parts, folder = [folder.name, *parts], folder.parent
+    return folder, ".".join(parts)
 
 
 def _rounded(value: Any) -> str:

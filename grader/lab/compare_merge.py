@@ -1,0 +1,79 @@
+"""Compares a merge. The choice of pair is one output, and the others are judged for the pair it chose."""
+
+import numpy as np
+
+from grader.judging.key import Case
+from grader.judging.quantity import Array, Quantity
+from grader.lab.functions import MIXTURE, PAIR, sizes_of
+from grader.result import Measurement
+
+FAR = 1e300  # stands for a distance that is not finite
+
+
+class MergedPair(Quantity):
+    def measurement(self) -> Measurement:
+        return Measurement(self.label, _both(self.got), _both(self.expected), "exact", self.agrees)
+
+    def difference(self) -> str:
+        return (
+            f"It merged components {_both(self.got)}, but by equation (14) "
+            f"the closest are {_both(self.expected)}, counting from 0."
+        )
+
+
+def compare_merge(case: Case, got: list[Array], expected: list[Array], tolerance: float) -> list[Quantity]:
+    chosen, closest = _pair_merged(case, got, tolerance), _pair_merged(case, expected, tolerance)
+    if chosen and chosen != closest and expected is case.expected:
+        expected = _with_merged(case, chosen)
+    parts = zip(MIXTURE, got, _in_order_of(got[1], expected), strict=True)
+    quantities = [Quantity(name, own, wanted, tolerance) for name, own, wanted in parts]
+    if sizes_of(case).M == 2:
+        return quantities
+    pair = MergedPair(PAIR, np.array(chosen), np.array(closest), 0)
+    if chosen and closest:
+        return [pair, *quantities]
+    return quantities if all(quantity.agrees for quantity in quantities) else [*quantities, pair]
+
+
+def _both(pair: Array) -> str:
+    return " and ".join(map(str, pair)) or "cannot be told"
+
+
+def _pair_merged(case: Case, result: list[Array], tolerance: float) -> list[int]:
+    """The two components whose means are gone from the result, or failing that, whose weights are too."""
+    _, weights, means, _ = case.arguments
+    new_weights, new_means, _ = result
+    if new_weights.shape != weights[1:].shape or new_means.shape != means[1:].shape:
+        return []
+    same_mean = np.abs(means[:, None] - new_means).max(axis=2) <= tolerance
+    same_weight = np.abs(weights[:, None] - new_weights) <= tolerance
+    for same in (same_mean, same_mean & same_weight):
+        gone = np.flatnonzero(~same.any(axis=1))
+        if len(gone) == 2:
+            return list(gone.tolist())
+    return []
+
+
+def _with_merged(case: Case, pair: list[int]) -> list[Array]:
+    """The right result, had this been the closest pair."""
+    _, *mixture = case.arguments
+    merged = next(component for own, component in case.given["merges"] if own == pair)
+    return [
+        np.array([*np.delete(part, pair, axis=0), new]) for part, new in zip(mixture, merged, strict=True)
+    ]
+
+
+def _in_order_of(means: Array, expected: list[Array]) -> list[Array]:
+    """The expected components, each moved to the place of the student's nearest one."""
+    _, expected_means, _ = expected
+    if means.shape != expected_means.shape:
+        return expected
+    distances = np.abs(means[:, None] - expected_means).sum(axis=2)
+    order = distances.argmin(axis=1)
+    if len(set(order.tolist())) < len(order) or not np.isfinite(distances).all():
+        distances = np.nan_to_num(distances, nan=FAR, posinf=FAR)
+        for _ in order:  # the nearest two that are left go together
+            row, column = np.unravel_index(distances.argmin(), distances.shape)
+            order[row] = column
+            distances[row] = distances[:, column] = np.inf
+    return [part[order] for part in expected]
