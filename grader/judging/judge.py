@@ -14,6 +14,7 @@ from grader.sandbox.confined import wire
 from grader.sandbox.program import Failure, Returned
 
 __all__ = ["Judge", "Verdict"]
+LENIENT_FIRST: list[Status] = ["carried", "blocked", "review", "failed"]
 
 
 class Judge:
@@ -119,10 +120,12 @@ class Judge:
         case = verdict.case
         faulty, suspects = self.at_fault(case.function), self.suspects(case)
         # Composing a long run takes hundreds of calls, and the small cases have already told its story.
+        has_own_fault = "failed" in so_far
+        has_inherited_fault = "carried" in so_far or "blocked" in so_far
         if case.is_long and suspects:
-            if "failed" in so_far or (so_far & {"carried", "blocked"} and _is_well_formed(verdict)):
+            if has_own_fault or (has_inherited_fault and _is_well_formed(verdict)):
                 return _blocked(verdict)
-        elif "failed" in so_far and (case.is_long or not faulty):
+        elif has_own_fault and (case.is_long or not faulty):
             return verdict
         own = self._on_its_own_logic(verdict, suspects)
         verdict = replace(verdict, status=own.status, own_quantities=own.own_quantities)
@@ -160,7 +163,8 @@ class Judge:
         ways = self.rules.ways(partial(self.student.call, stand_ins=stand_ins), case)
         unjudged = Verdict(case, outcome, "failed", own_quantities=None)
         misses = []
-        for index in sorted(range(len(ways)), key=lambda index: index != self._way):
+        others = [index for index in range(len(ways)) if index != self._way]
+        for index in [self._way, *others]:
             try:
                 composed = ways[index].compose()
             except Breakdown:
@@ -196,7 +200,8 @@ class Judge:
         """It is wrong even on stand-ins, and not through a helper that it shares with a faulty function."""
         function, outcome = stood_in.case.function, stood_in.outcome
         calls = self.student.program.outline.functions[function].calls
-        if stood_in.status != "failed" or not set(suspects) <= set(calls) - self.keeps_state:
+        were_all_replaced = all(name in calls and name not in self.keeps_state for name in suspects)
+        if stood_in.status != "failed" or not were_all_replaced:
             return False
         if isinstance(outcome, Failure):
             return _was_raised_in(function, outcome) and not self.is_own_check(outcome)
@@ -209,13 +214,16 @@ def _with_blocked_cases_settled(verdicts: list[Verdict]) -> list[Verdict]:
     Where the function has a fault of its own, only those of the same check count.
     """
     wrong = {verdict.case.check for verdict in verdicts if verdict.status == "failed"}
-    right = {v.case.check for v in verdicts if v.status in EARNS_POINTS and not v.case.label} - wrong
+    drawn = [verdict for verdict in verdicts if not verdict.case.label]
+    right = {verdict.case.check for verdict in drawn if verdict.status in EARNS_POINTS} - wrong
     if right and not wrong:
         right = {verdict.case.check for verdict in verdicts}
-    return [
-        replace(v, status="carried") if v.status == "blocked" and v.case.check in right else v
-        for v in verdicts
-    ]
+    settled = []
+    for verdict in verdicts:
+        if verdict.status == "blocked" and verdict.case.check in right:
+            verdict = replace(verdict, status="carried")
+        settled.append(verdict)
+    return settled
 
 
 def _blocked(verdict: Verdict) -> Verdict:
@@ -223,7 +231,7 @@ def _blocked(verdict: Verdict) -> Verdict:
 
 
 def _most_lenient(verdicts: list[Verdict]) -> Verdict:
-    return min(verdicts, key=lambda verdict: ("carried", "blocked", "review", "failed").index(verdict.status))
+    return min(verdicts, key=lambda verdict: LENIENT_FIRST.index(verdict.status))
 
 
 def _is_well_formed(verdict: Verdict) -> bool:

@@ -150,5 +150,6 @@ def is_costly(outcome: Returned | Failure) -> bool:
 
 
 def _progress(failure: Failure) -> tuple[bool, list[int]]:
+    """An error about types is the least, and after that a later line counts for more."""
     about_types = any(word in failure.message for word in ("numpy.ndarray", "Tensor", "dtype", "scalar type"))
     return not about_types, [frame.line for frame in failure.frames]

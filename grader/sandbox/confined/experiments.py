@@ -18,8 +18,12 @@ class Experiments:
         self.survey = survey
         self.names = SCRIPT_ONLY_NAMES | set(survey.functions)  # and the helpers that reach one of these
         helpers = [statement for statement in survey.statements if statement.is_definition]
-        while more := [s for s in helpers if s.mentions & self.names and not s.binds <= self.names]:
-            self.names.update(name for statement in more for name in statement.binds)
+        known = 0
+        while len(self.names) > known:
+            known = len(self.names)
+            for helper in helpers:
+                if helper.mentions & self.names:
+                    self.names |= helper.binds
 
     def is_experiment(self, statement: Statement, left_out: set[str]) -> bool:
         """`left_out` has the names that the experiments above it would have bound."""
@@ -47,10 +51,12 @@ class Experiments:
                 last_reader.update(dict.fromkeys(statement.reads, statement))
         settings = {}
         bound = set(vars(builtins))
-        settled: dict[str, bool] = {}  # whether an experiment has run since
+        settled: dict[str, bool] = {}  # the names past their last reader, and whether an experiment ran since
         for statement in script.statements:
             if statement.is_definition:
-                settled.update({n: False for n in statement.reads & bound if last_reader.get(n) is statement})
+                for name in statement.reads & bound:
+                    if last_reader.get(name) is statement:
+                        settled[name] = False
             elif not statement.is_import:
                 if self._runs_the_lab(statement):
                     settled = dict.fromkeys(settled, True)

@@ -70,9 +70,8 @@ class Loader:
         for statement in self.survey.needed:
             if statement.is_definition and statement.imports:
                 with contextlib.suppress(BaseException), self.guard("", statement) as allowed:
-                    for name in sorted(statement.imports) if allowed else []:
-                        with contextlib.suppress(Exception):
-                            importlib.import_module(name)
+                    if allowed:
+                        _import_if_possible(statement.imports)
 
     def _import(self, script: Script) -> ModuleType:
         """The student may have run it from any of the folders above it."""
@@ -142,9 +141,10 @@ class Loader:
         for statement in script.statements:
             if statement.is_guarded and statement not in self.survey.needed:
                 continue
-            if statement in settings and not settings[statement]:
+            is_setting = settings.get(statement, False)
+            if statement in settings and not is_setting:  # no experiment has run yet
                 self.doubtful.append(statement)
-            is_setting = statement in settings and (settings[statement] or overwrites(statement, namespace))
+                is_setting = overwrites(statement, namespace)
             try:
                 if is_setting or self._experiments.is_experiment(statement, unbound):
                     self._leave_out(statement, unbound)
@@ -187,6 +187,12 @@ class Loader:
                 cause["kind"] = "needs_input"
         self.failed[statement] = cause
         self._lost.update(dict.fromkeys(statement.binds, cause))
+
+
+def _import_if_possible(modules: set[str]) -> None:
+    for name in sorted(modules):
+        with contextlib.suppress(Exception):
+            importlib.import_module(name)
 
 
 def _import_from_package(file: Path, base: Path) -> ModuleType:

@@ -56,6 +56,7 @@ def decode(data: bytes) -> Any:
 
 
 def oversized(header: bytes) -> bool:
+    """`header` may be a whole message."""
     structure_size, numbers_size = HEADER.unpack_from(header)
     return bool(structure_size > MAX_STRUCTURE_BYTES or numbers_size > MAX_ARRAY_BYTES)
 
