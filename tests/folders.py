@@ -8,9 +8,9 @@ from grader.batch.run import run_batch
 from grader.marking.ledger import Ledger
 
 
-def rerun(folder, roster=None, progress=lambda done, total: None):
+def rerun(folder, progress=lambda done, total: None, **given):
     """A batch of `class` into `out`, with nobody to grade. Returns what it has to say."""
-    overview = run_batch(folder / "class", folder / "out", Given(roster=roster), Options(), False, progress)
+    overview = run_batch(folder / "class", folder / "out", Given(**given), Options(), False, progress)
     return "\n".join([*overview.remarks, *overview.loose_ends])
 
 

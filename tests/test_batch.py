@@ -233,16 +233,15 @@ def test_a_failed_write_leaves_no_half_file(tmp_path):
     assert run_grader(*COMMAND, cwd=tmp_path).returncode == 0 and stored(out, "a")["score"] == 100
 
 
-@posix_only
-def test_a_second_run_on_the_same_folder_is_turned_away(tmp_path):
-    out = make_class(tmp_path, {f"s{n}": SOLUTION for n in range(4)})
-    with start(tmp_path, "--jobs", "1") as first:
-        wait_for_a_result(out)
-        first.send_signal(signal.SIGSTOP)
-        second = run_grader(*COMMAND, cwd=tmp_path)
-        first.send_signal(signal.SIGCONT)
-        first.communicate()
-    assert second.returncode == 2 and "Another run" in second.stderr and first.returncode == 0
+def test_a_second_run_on_the_same_folder_is_turned_away(late_class, tmp_path):
+    second = []
+
+    def start_another(done, total):
+        if done == 1:
+            second.append(run_grader(*COMMAND, cwd=tmp_path))
+
+    assert "2 unchanged" in rerun(tmp_path, progress=start_another)
+    assert second[0].returncode == 2 and "Another run" in second[0].stderr
 
 
 def test_a_folder_of_format_1_opens_whole(tmp_path):

@@ -19,6 +19,7 @@ from werkzeug.serving import make_server
 from benchmarks.desk import mark_everything
 from benchmarks.desk_driver import Keyboard, chromium, running_desk
 from grader.batch.folder import locked
+from grader.batch.store import Store
 from grader.desk.cards import open_cards
 from grader.desk.classroom import Classroom
 from grader.desk.context import Desk
@@ -349,6 +350,19 @@ def test_decisions_ties_owners_changed_files_absences_and_a_bonus(new_page, desk
     assert finished(desk, out) == ["#four,91.5,#", "#five,0,#"]
 
 
+def test_a_penalty_is_set_at_the_desk_where_the_upload_time_is_not_known(desk, out):
+    write_files(out.parent, {"late.toml": "[late]\ndue = 2026-11-11\npercent_per_day = 10"})
+    rerun(out.parent, settings=out.parent / "late.toml")
+    store = Store(out)
+    store.state.senders[ONE].time = None
+    store.save_state()
+    page = send(desk, "decisions")[1]
+    assert page.count("The upload time is not known") == 1 and page.count("15 points off") == 2
+    assert decide(desk, out, ONE, "late", points="7,5") == 302
+    page = send(desk, "decisions")[1]
+    assert "How late" not in page and "7.5 points off" in page
+
+
 def test_it_answers_only_its_own_link_host_and_origin(command, out):
     desk, secret = command, urlsplit(command.link).path
     status, _, headers = send(desk, "")
@@ -389,6 +403,15 @@ def test_a_folder_of_format_1_opens_at_the_desk(tmp_path, sandbox):
         page = send(desk, "student?submission=first")[1]
         assert "105.5" in page and "Tidy, but (8) is skipped" in page
         assert "Run grader batch on it once" in send(desk, "finish", form={})[1]
+
+
+def test_a_folder_of_format_2_opens_at_the_desk_with_its_files(tmp_path, sandbox):
+    out = shutil.copytree(ROOT / "tests" / "formats" / "2", tmp_path, dirs_exist_ok=True) / "out"
+    before = {name: stored(out, name)["score"] for name in ("first", "second")}
+    with served(out, sandbox) as desk:
+        assert "def e_step" in send(desk, "source?submission=first")[1]
+        assert send(desk, "finish", form={})[0] == 200
+    assert {name: stored(out, name)["score"] for name in before} == before
 
 
 @pytest.mark.sweep

@@ -151,6 +151,14 @@ def test_a_typed_mark_keeps_its_meaning_when_the_maximum_changes(ledger, tmp_pat
     assert take_in(ledger, sheet, "", raised, raised) == {}
 
 
+def test_a_figure_beside_a_maximum_that_is_out_of_date_is_not_guessed_at(ledger, tmp_path):
+    raised = Scheme(MAXIMA, {"maximum:hand.proof": Decision(16)})
+    sheet = tmp_path / "marks.csv"
+    with pytest.raises(GraderError, match=r"line 2: the row says out of 12, but hand.proof is out of 16"):
+        take_in(ledger, sheet, "a,proof,12,,12\n", raised, raised)
+    assert take_in(ledger, sheet, "a,proof,12,,16\n", raised, SCHEME)["hand.proof"].scaled_to(16) == 12
+
+
 def test_the_sheet_and_the_desk_do_not_overwrite_each_other(ledger, tmp_path):
     sheet = tmp_path / "marks.csv"
     take_in(ledger, sheet, "a,mdl,2,\n")

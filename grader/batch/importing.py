@@ -31,6 +31,8 @@ def import_sheet(
         return digest_of(row.submission) if digest_of else ""
 
     rows = read_rows(path, course.scheme, {*course.senders, *state.files})
+    if state.marked_files:  # format 1 paid no heed to this column, and its grades must stay as they were
+        rows = [row._replace(out_of=None) for row in rows]
     _refuse_unknown_owners(course, rows)
     remarks = SheetImport(path, course.ledger, course.scheme, earlier_scheme, digest_for).take_in(rows)
     course.catch_up()

@@ -41,16 +41,7 @@ def run_batch(
         ledger = stack.enter_context(closing(Ledger(store.ledger_file)))
         course = _open_course(download, store, ledger, given, overview)
 
-        newly_graded = 0
-        submissions = (hand_in.read() for hand_in in download.hand_ins)
-        for graded, is_new in GradingStage(course).run(submissions, options, regrade):
-            store.state.files[graded.result.submission] = graded.digest
-            publish(course, graded, overview, is_new)
-            newly_graded += is_new
-            progress(len(overview.by_id), len(download.hand_ins))
-        store.state.is_grading = False
-        publish_stored(course, course.catch_up(), overview)  # those that the desk has marked meanwhile
-
+        newly_graded = _grade_and_publish(course, download, options, regrade, overview, progress)
         unchanged = len(overview.by_id) - newly_graded
         kind = "a folder of submissions" if download.kind == "folder" else f"a {download.kind} download"
         overview.remarks.insert(0, f"Read {kind}: {newly_graded} graded, {unchanged} unchanged.")
@@ -62,6 +53,28 @@ def run_batch(
         if newly_graded:
             remove_unused_files(store)
         return overview
+
+
+def _grade_and_publish(
+    course: Course,
+    download: Download,
+    options: Options,
+    regrade: bool,
+    overview: Overview,
+    progress: Progress,
+) -> int:
+    """Each report is written as its verdict arrives. Returns how many had to be graded."""
+    state, newly_graded = course.store.state, 0
+    submissions = (hand_in.read() for hand_in in download.hand_ins)
+    for graded, is_new in GradingStage(course).run(submissions, options, regrade):
+        state.files[graded.result.submission] = graded.digest
+        publish(course, graded, overview, is_new)
+        if is_new:
+            newly_graded += 1
+        progress(len(overview.by_id), len(download.hand_ins))
+    state.is_grading = False
+    publish_stored(course, course.catch_up(), overview)  # those that the desk has marked meanwhile
+    return newly_graded
 
 
 def _open_course(

@@ -54,16 +54,19 @@ class Store:
         self.comparison_file = self.own / "comparison.json"
         self.blobs = Blobs(self.own / "blobs")
         self.sheet = out / "marks.csv"
+        self.state = self._read_state() if self.state_file.exists() else State(seed=secrets.randbits(63))
+
+    def _read_state(self) -> State:
         state = load(State, self.state_file)
-        if state is None and self.state_file.exists():
+        if not state:
             raise GraderError(
                 f"{self.state_file} is damaged. Restore it, or delete it to regrade with a new seed."
             )
-        if state and state.format > FORMAT:
-            raise GraderError(f"{out} was written by a newer grader. Upgrade this one.")
-        if state and state.format == 1:
-            migrate_from_format_1(state, out)
-        self.state = state or State(secrets.randbits(63))
+        if state.format > FORMAT:
+            raise GraderError(f"{self.out} was written by a newer grader. Upgrade this one.")
+        if state.format == 1:
+            migrate_from_format_1(state, self.out)
+        return state
 
     def save_state(self) -> None:
         write_atomically(self.state_file, to_json(self.state))
@@ -107,13 +110,14 @@ class Store:
     def files(self, submission: str) -> Submission | None:
         try:
             kept = wire.decode((self.own / "files" / submission).read_bytes())
-            files = {
+            kept["files"] = {
                 path: data if isinstance(data, bytes) else self.blobs.get(data)
                 for path, data in kept["files"].items()
             }
         except FileNotFoundError:
             return None
-        return Submission(**kept | {"files": files, "unread": set(kept["unread"])})
+        kept["unread"] = set(kept["unread"])
+        return Submission(**kept)
 
     def blobs_of_files(self) -> Iterator[str]:
         for file in self.own.glob("files/*"):

@@ -46,7 +46,7 @@ def _render_with_progress(template: str, **values: object) -> str:
         final = [name for name in classroom.graded if classroom.marked(name).is_final]
         return render_template(
             template,
-            finished=sum(not classroom.course.matches[name].doubt for name in final),
+            finished=len([name for name in final if not classroom.course.matches[name].doubt]),
             size=len(classroom.course.senders),
             progress=_progress(classroom),
             ends=loose_ends(classroom),

@@ -28,6 +28,7 @@ class SheetRow(NamedTuple):
     points: float | None
     is_full: bool
     comment: str
+    out_of: float | None = None  # the maximum that the row shows, if any
 
     @property
     def is_scored(self) -> bool:
@@ -78,7 +79,7 @@ def _items_by_spelling(scheme: Scheme) -> dict[str, str]:
 class _RowReader:
     def __init__(self, table: Table, scheme: Scheme, submissions: Collection[str]) -> None:
         self.table = table
-        self.columns = {name: table.column(name) for name in NEEDED}
+        self.columns = {name: table.column(name) for name in HEADER}
         self.items = _items_by_spelling(scheme)
         self.ids = {_as_excel_leaves_it(name): name for name in submissions}
         self.ids |= {name: name for name in submissions}
@@ -117,7 +118,8 @@ class _RowReader:
         points = parse_number(typed_points.removeprefix("-") if item == General.LATE else typed_points)
         if typed_points and points is None and not is_full:
             raise ValueError(f"the points for {item} must be a number or full, not {typed_points[:100]!r}.")
-        return SheetRow(line, submission, item, points, is_full, comment)
+        out_of = parse_number(self.cell(cells, "out of"))
+        return SheetRow(line, submission, item, points, is_full, comment, out_of)
 
     def _looks_like_a_row(self, text: str) -> bool:
         cells = [cell.strip(' "') for cell in text.split(self.table.delimiter)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from math import isclose
 from pathlib import Path
 
 from grader.errors import GraderError
@@ -86,11 +87,25 @@ class SheetImport:
             if abs(row.points) <= maximum:
                 return Decision(row.points)
             raise self._out_of_range(row, -maximum, maximum)
-        # Of an item that is new, the marker saw no other maximum.
-        for out_of in (self.earlier_scheme.maximum_of(row.item) or maximum, maximum):
+        for out_of in (self._maximum_meant(row), maximum):
             if 0 <= row.points <= out_of + SHOWN_PRECISION:
                 return Decision(min(row.points, out_of), out_of)
         raise self._out_of_range(row, 0, maximum)
+
+    def _maximum_meant(self, row: SheetRow) -> float:
+        """That of the last run, unless the item is new or the row itself shows today's."""
+        maximum = self.scheme.maximum_of(row.item)
+        earlier = self.earlier_scheme.maximum_of(row.item) or maximum
+        if not row.out_of or not row.points:
+            return earlier
+        for candidate in (maximum, earlier):
+            if isclose(row.out_of, candidate, abs_tol=2 * SHOWN_PRECISION):
+                return candidate
+        raise self._refusal(
+            row,
+            f"the row says out of {row.out_of:g}, but {row.item} is out of {maximum:g} now. "
+            f"Put {maximum:g} in that column, and give the points out of that.",
+        )
 
     def _deletions(self, typed: Collection[tuple[str, str]]) -> list[Change]:
         """Of the marks whose rows are gone. One that was changed at the desk is the desk's."""

@@ -15,6 +15,7 @@ const withoutAccents = text => text.toLowerCase().normalize("NFD").replace(/\p{M
 document.getElementById("search")?.addEventListener("input", event => {
   const words = withoutAccents(event.target.value).split(/\s+/);
   for (const row of document.querySelectorAll("#students tbody tr")) {
-    row.hidden = !words.every(word => withoutAccents(row.textContent).includes(word));
+    const text = withoutAccents(row.textContent);
+    row.hidden = !words.every(word => text.includes(word));
   }
 });
