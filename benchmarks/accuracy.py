@@ -1,6 +1,8 @@
 """Right solutions marked down, and single faults caught, blamed and named, over private seeds.
 
 python -m benchmarks.accuracy [SEEDS [STEP]], where STEP takes only each STEP-th submission.
+
+A fault's label is the catalogue's name for what its description says, or none if there is no such name.
 """
 
 import json
@@ -13,6 +15,7 @@ from typing import Any
 from benchmarks.harness import CORPUS, SLOW, functions_with, mistakes_named, results
 from grader.intake.collect import read_path
 from grader.intake.submission import Submission
+from grader.result import Result
 
 FAULTS: list[dict[str, Any]] = json.loads((CORPUS / "faults.json").read_text("utf-8"))
 
@@ -28,29 +31,39 @@ def with_fault(number: int) -> Submission:
     return Submission(str(number), files)
 
 
+def aims_met(result: Result) -> dict[str, bool]:
+    failed, in_review = functions_with(result, "failed"), functions_with(result, "review")
+    if not result.submission.isdigit():
+        return {"right solutions passed": not failed and not in_review}
+    fault, named = FAULTS[int(result.submission)], set(mistakes_named(result))
+    met = {
+        "faults blamed on exactly their functions": failed == fault["functions"] and not in_review,
+        "faults given no wrong name": named <= set(fault["names"]),
+    }
+    if fault["names"]:
+        met["faults that have a name, given it"] = named >= set(fault["names"])
+    return met
+
+
 def main(seeds: int = 1, step: int = 1) -> None:
-    counts: Counter[str] = Counter()
+    submissions = [*right_solutions(), *map(with_fault, range(len(FAULTS)))][::step]
+    met: Counter[str] = Counter()
+    total: Counter[str] = Counter()
     scores: dict[str, set[float]] = {}
     for _ in range(seeds):
         seed = secrets.randbits(63)
-        for result in results([*right_solutions(), *map(with_fault, range(len(FAULTS)))][::step], seed):
+        for result in results(submissions, seed):
             scores.setdefault(result.submission, set()).add(result.score)
-            fault = FAULTS[int(result.submission)] if result.submission.isdigit() else None
-            expected: tuple[list[str], ...] = (
-                (fault["functions"], fault["names"], []) if fault else ([], [], [])
-            )
-            found = (
-                functions_with(result, "failed"),
-                mistakes_named(result),
-                functions_with(result, "review"),
-            )
-            counts[
-                f"{'faulty' if fault else 'right'}, {'as' if found == expected else 'NOT as'} labelled"
-            ] += 1
-            if found != expected:
-                print(f"seed {seed}, {result.submission}: {found}, not {expected}")
-    for outcome, count in sorted(counts.items()):
-        print(f"{count:6} {outcome}")
+            for aim, is_met in aims_met(result).items():
+                met[aim] += is_met
+                total[aim] += 1
+                if not is_met:
+                    found = {status: functions_with(result, status) for status in ("failed", "review")}
+                    print(
+                        f"seed {seed}, {result.submission}: not among {aim}: {found} {mistakes_named(result)}"
+                    )
+    for aim, count in total.items():
+        print(f"{met[aim]:6} of {count:6} {aim}")
     print("scores that depend on the seed:", {name: seen for name, seen in scores.items() if len(seen) > 1})
 
 

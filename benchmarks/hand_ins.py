@@ -6,6 +6,7 @@ python -m benchmarks.hand_ins [FOLDER], where FOLDER holds a folder and a .json 
 import json
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,7 +19,8 @@ NUMBERS = ("D6", "D7", "D8", "D12")
 
 
 class Observation(NamedTuple):
-    measure: str
+    aim: str
+    item: str  # a deliverable, or a check
     is_met: bool
     detail: str
 
@@ -43,38 +45,47 @@ def _checks_of(defect: dict[str, Any], result: Result) -> list[CheckResult]:
 
 
 def observe(result: Result, labels: dict[str, Any]) -> list[Observation]:
-    checks = {check.id: check for check in result.checks}
-    found = []
-    excused: set[str] = set()
+    spoiled = {check.id for defect in labels["defects"] for check in _checks_of(defect, result)}
+    right = [check for check in result.checks if check.id not in spoiled]
+    return [*_defects(result, labels), *_places(result, labels), *_right_items(right, labels)]
+
+
+def _defects(result: Result, labels: dict[str, Any]) -> Iterator[Observation]:
     for defect in labels["defects"]:
-        own = _checks_of(defect, result)
-        excused.update(check.id for check in own)
-        is_flagged = any(check.seems_wrong for check in own)
-        found.append(Observation("defects flagged", is_flagged, f"{defect}: {own[0].message}"))
-        found.append(Observation("defects not confirmed", own[-1].status not in EARNS_POINTS, str(defect)))
+        checks = _checks_of(defect, result)
+        last, detail = checks[-1], f"{defect}: {checks[0].message}"
+        yield Observation("defects flagged", last.id, any(check.seems_wrong for check in checks), detail)
+        yield Observation("defects not confirmed", last.id, last.status not in EARNS_POINTS, detail)
+
+
+def _places(result: Result, labels: dict[str, Any]) -> Iterator[Observation]:
+    """Located means that at least half of what was found is right, and half of what is right was found."""
+    checks = {check.id: check for check in result.checks}
     for name, pages in labels["pages"].items():
-        got = checks[f"pdf.{name}.found"].pages
-        if pages:  # most of what was found is right, and most of what is right was found
-            shared = len(set(got) & set(pages))
-            is_located = 2 * shared >= max(len(got), len(pages))
-            found.append(Observation("deliverables located", is_located, f"{name} on {got}, not {pages}"))
-            found.append(Observation("  on exactly their pages", got == pages, ""))
-    for check in result.checks:
-        if check.id in excused:
-            continue
-        detail, name = f"{check.id}: {check.message}", check.subject.removeprefix("pdf.")
-        if check.id.endswith(".numbers") and name in NUMBERS and name not in labels["numbers_in_pictures"]:
-            found.append(Observation("right numbers proven", check.status in EARNS_POINTS, detail))
-        elif check.id.endswith((".statement", ".results")):
-            found.append(Observation("right D4 and D5 proven", check.status in EARNS_POINTS, detail))
-        elif check.subject.startswith("spec."):
-            found.append(Observation("complete parts confirmed", check.status in EARNS_POINTS, detail))
-        if check.max_points and check.subject not in labels["faulty_functions"]:
-            found.append(
-                Observation("right items not marked down", check.status not in ("failed", "blocked"), detail)
+        if pages:
+            got = checks[f"pdf.{name}.found"].pages
+            is_located = len(set(got) & set(pages)) >= max(len(got), len(pages)) / 2
+            yield Observation("deliverables located", name, is_located, f"on {got}, not {pages}")
+            yield Observation(
+                "deliverables on exactly their pages", name, got == pages, f"on {got}, not {pages}"
             )
-            found.append(Observation("right items with no false alarm", not check.seems_wrong, detail))
-    return found
+
+
+def _right_items(checks: list[CheckResult], labels: dict[str, Any]) -> Iterator[Observation]:
+    provable = {f"pdf.{name}.numbers" for name in NUMBERS if name not in labels["numbers_in_pictures"]}
+    for check in checks:
+        is_proven = check.status in EARNS_POINTS
+        aims = {}
+        if check.id in provable:
+            aims["right numbers proven"] = is_proven
+        elif check.id.endswith((".statement", ".results")):
+            aims["right D4 and D5 proven"] = is_proven
+        elif check.subject.startswith("spec."):
+            aims["complete parts confirmed"] = is_proven
+        if check.max_points and check.subject not in labels["faulty_functions"]:
+            aims["right items not marked down"] = check.status not in ("failed", "blocked")
+            aims["right items with no false alarm"] = not check.seems_wrong
+        yield from (Observation(aim, check.id, is_met, check.message) for aim, is_met in aims.items())
 
 
 def main(corpus: Path) -> None:
@@ -82,14 +93,14 @@ def main(corpus: Path) -> None:
     met: Counter[str] = Counter()
     total: Counter[str] = Counter()
     for result in results(map(read_path, folders), seed=1):
-        for measure, is_met, detail in observe(result, labels_of(corpus / result.submission)):
-            met[measure] += is_met
-            total[measure] += 1
-            if detail and not is_met:
-                print(f"{result.submission}: {measure}: {detail[:300]}")
+        for aim, item, is_met, detail in observe(result, labels_of(corpus / result.submission)):
+            met[aim] += is_met
+            total[aim] += 1
+            if not is_met:
+                print(f"{result.submission}: {aim}: {item}: {detail[:300]}")
     print(f"{len(folders)} hand-ins")
-    for measure, count in total.items():
-        print(f"{met[measure]:5} of {count:5} {measure} ({met[measure] / count:.1%})")
+    for aim, count in total.items():
+        print(f"{met[aim]:5} of {count:5} {aim} ({met[aim] / count:.1%})")
 
 
 if __name__ == "__main__":

@@ -62,11 +62,11 @@ def owners(source: str, line: int) -> set[str]:
     statements = ast.parse(source).body
     names = {node: getattr(node, "name", None) or ast.unparse(node).partition(" =")[0] for node in statements}
     found = {name for node, name in names.items() if node.lineno - 3 <= line <= (node.end_lineno or 0)}
-    for _ in statements:
+    for _ in statements:  # each round reaches the callers of the last
         helpers = found - set(FUNCTIONS)
-        found |= {
-            names[n] for n in statements if any(getattr(inner, "id", "") in helpers for inner in ast.walk(n))
-        }
+        for statement, name in names.items():
+            if any(isinstance(node, ast.Name) and node.id in helpers for node in ast.walk(statement)):
+                found.add(name)
     return found & set(FUNCTIONS)
 
 
@@ -76,9 +76,8 @@ def _outputs(source: str) -> list[Any]:
     draw = Draw(np.random.default_rng(2024))
     calls: list[tuple[str, Any]] = []
     for M, p in [(M, p) for M in (2, 3, 5) for p in (1, 2, 3, 5)] * 2:
-        calls += [
-            (name, draw.problem(30, M, p)) for name in ("e_step", "log_likelihood", "mdl", "merge_closest")
-        ]
+        for name in ("e_step", "log_likelihood", "mdl", "merge_closest"):
+            calls.append((name, draw.problem(30, M, p)))
         Y, P = draw.soft_assignments(30, M, p)
         calls += [("m_step", (Y, P)), ("m_step", (Y / 1000, P)), ("run_em", draw.em_run(40 * M, M, p, 3))]
         calls += [(name, draw.far_problem(9, M, 300)) for name in ("e_step", "log_likelihood")]
@@ -86,18 +85,17 @@ def _outputs(source: str) -> list[Any]:
     outputs = []
     for name, arguments in calls:
         parts = [np.atleast_1d(leaf) for _, leaf in leaves(to_plain(namespace[name](*arguments)))]
-        # The order of a merge's components is free.
-        outputs.append(
-            (name, [np.sort(part, axis=0) for part in parts] if name == "merge_closest" else parts)
-        )
+        if name == "merge_closest":  # the order of its components is free
+            parts = [np.sort(part, axis=0) for part in parts]
+        outputs.append((name, parts))
     return outputs
 
 
-def functions_that_differ(pair: tuple[str, str]) -> list[str]:
+def functions_that_differ(source: str, mutant: str) -> list[str]:
     with redirect_stdout(StringIO()), warnings.catch_warnings(action="ignore"):
-        original = _outputs(pair[0])
+        original = _outputs(source)
         try:
-            mutated = _outputs(pair[1])
+            mutated = _outputs(mutant)
         except Exception as error:
             return [repr(error)]
 
@@ -110,39 +108,41 @@ def functions_that_differ(pair: tuple[str, str]) -> list[str]:
     return sorted({name for (name, a), (_, b) in pairs if len(a) != len(b) or not all(map(same, a, b))})
 
 
+def measure(solution: Path, counts: Counter[str]) -> None:
+    source = solution.read_text("utf-8")
+    mutants, survivors = list(mutants_of(source)), []
+
+    def show(mutant: Mutant, outcome: str) -> None:
+        print(f"{solution.parent.name}:{mutant.line} {mutant.change}: {outcome}")
+
+    submissions = (
+        Submission(str(n), {"lab6.py": mutant.source.encode()}) for n, mutant in enumerate(mutants)
+    )
+    for result in results(submissions, seed=1):
+        mutant = mutants[int(result.submission)]
+        failed, in_review = functions_with(result, "failed"), functions_with(result, "review")
+        if not failed and not in_review:
+            survivors.append(mutant)
+            continue
+        if in_review or not set(failed) <= owners(source, mutant.line):
+            counts["review or wrong blame"] += 1
+            show(mutant, f"failed {failed}, review {in_review}")
+        else:
+            counts["caught, and blamed only on the mutated code"] += 1
+        counts["  of the caught, given a name"] += bool(mistakes_named(result))
+        counts["  of the caught, blocking other functions"] += bool(functions_with(result, "blocked"))
+    with multiprocessing.Pool() as pool:
+        differences = pool.starmap(functions_that_differ, [(source, mutant.source) for mutant in survivors])
+    for mutant, functions in zip(survivors, differences, strict=True):
+        counts["survived, and differs" if functions else "survived, and is equivalent"] += 1
+        if functions:
+            show(mutant, f"survived, differs in {functions}")
+
+
 def main(solutions: list[Path]) -> None:
     counts: Counter[str] = Counter()
     for solution in solutions:
-        source, survivors = solution.read_text("utf-8"), []
-        mutants = list(mutants_of(source))
-        submissions = (
-            Submission(str(n), {"lab6.py": mutant.source.encode()}) for n, mutant in enumerate(mutants)
-        )
-        for result in results(submissions, seed=1):
-            mutant = mutants[int(result.submission)]
-            failed, doubtful = functions_with(result, "failed"), functions_with(result, "review")
-            if not failed and not doubtful:
-                survivors.append(mutant)
-                continue
-            is_right = not doubtful and set(failed) <= owners(source, mutant.line)
-            counts[
-                "caught, and blamed only on the mutated code" if is_right else "review or wrong blame"
-            ] += 1
-            counts["  of the caught, given a name"] += bool(mistakes_named(result))
-            counts["  of the caught, blocking other functions"] += bool(functions_with(result, "blocked"))
-            if not is_right:
-                print(
-                    f"{solution.parent.name}:{mutant.line} {mutant.change}: failed {failed}, "
-                    f"review {doubtful}"
-                )
-        with multiprocessing.Pool() as pool:
-            differences = pool.map(functions_that_differ, [(source, mutant.source) for mutant in survivors])
-        for mutant, functions in zip(survivors, differences, strict=True):
-            counts["survived, and differs" if functions else "survived, and is equivalent"] += 1
-            if functions:
-                print(
-                    f"{solution.parent.name}:{mutant.line} {mutant.change}: survived, differs in {functions}"
-                )
+        measure(solution, counts)
     for outcome, count in counts.items():
         print(f"{count:5} {outcome}")
 

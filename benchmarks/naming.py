@@ -41,9 +41,8 @@ def pairs(count: int, seed: int) -> list[Program]:
     by_function = [list(combinations([m for m in edited if name in m.functions], 2)) for name in FUNCTIONS]
     programs: list[Program] = []
     while len(programs) < count:
-        one, other = (
-            rng.choice(m.variants()) for m in rng.choice(by_function[len(programs) % len(FUNCTIONS)])
-        )
+        mistakes = rng.choice(by_function[len(programs) % len(FUNCTIONS)])
+        one, other = (rng.choice(mistake.variants()) for mistake in mistakes)
         if source := with_both(one, other):
             programs.append(Program(source, (one, other)))
     return programs

@@ -55,9 +55,8 @@ def cost_band(mistake):
     """The row of the manual's table that lists it, or else the row for its functions' other mistakes."""
     rows = re.findall(r"^\| ([\d.]+)(?: to ([\d.]+))? \|(.*)\|$", MANUAL, re.MULTILINE)
     rest = "any other in " + " and ".join(f"`{function}`" for function in mistake.functions[:2])
-    listed = [row for row in rows if f"`{mistake.id}`" in row[2]] or [
-        r for r in rows if f"{rest} |" in r[2] + "|"
-    ]
+    listed = [row for row in rows if f"`{mistake.id}`" in row[2]]
+    listed = listed or [row for row in rows if row[2].strip() == rest]
     ((least, most, _),) = listed
     return float(least), float(most or least)
 

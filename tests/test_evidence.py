@@ -125,9 +125,8 @@ def test_a_table_copied_from_a_marked_report_earns_nothing(graded):
 
 def test_a_fault_on_private_inputs_alone_gives_only_their_size(graded, key):
     first = key.cases("mdl")[0].arguments[0]
-    check = by_id(graded(with_prelude("mdl", f"if args[0].tolist() == {first.tolist()}: return 0.0")))[
-        "mdl.values"
-    ]
+    source = with_prelude("mdl", f"if args[0].tolist() == {first.tolist()}: return 0.0")
+    check = by_id(graded(source))["mdl.values"]
     assert (check.status, check.snippet, check.measurements) == ("failed", "", [])
     assert "N = 4, M = 2, p = 2" in check.message
 

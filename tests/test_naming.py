@@ -11,33 +11,30 @@ from grader.judging.quantity import Quantity
 from reference.build_mistakes import output_of
 from reference.mistakes import catalogue, with_both
 from reference.variants import Linker
-from tests.conftest import by_id, edited, subjects
+from tests.conftest import by_id, edited, subjects, sweep_of
 
 FIRST_VARIANTS = {mistake.id: mistake.variants()[0] for mistake in catalogue() if mistake.edit}
 LINKER = Linker({})  # one for all, so that each variant meets what the others left
 POSTERIOR = "    return np.exp(joint - log_sum_exp(joint)[:, None])\n"
 RAW = "    P = np.exp(joint) / np.exp(joint).sum(axis=1, keepdims=True)\n"
+PAIRS = [
+    ["determinant_dropped", "weights_dropped"],
+    ["mean_for_sum", "raw_densities"],
+    ["no_ridge", "weights_wrong_divisor"],
+    ["covariance_wrong_divisor", "no_ridge"],
+    ["redundant_weight_counted", "triangle_miscounted"],  # at p = 2 these pass for a third
+    ["full_matrix_counted", "raw_densities"],
+    ["cost_recorded", "extra_iteration"],
+    ["log_n_for_log_np", "redundant_weight_counted"],
+    ["euclidean_distance", "spread_of_means_dropped"],
+    ["initial_means_ignored", "mdl_before_fit"],
+    ["covariance_wrong_divisor", "recorded_before_update"],
+    ["log_n_for_log_np", "two_pi_dropped"],
+    ["fresh_start_each_order", "weights_dropped"],
+]
 
 
-@pytest.mark.parametrize(
-    "names",
-    [
-        ["determinant_dropped", "weights_dropped"],
-        ["mean_for_sum", "raw_densities"],
-        ["no_ridge", "weights_wrong_divisor"],
-        ["covariance_wrong_divisor", "no_ridge"],
-        ["redundant_weight_counted", "triangle_miscounted"],  # at p = 2 these pass for a third
-        ["full_matrix_counted", "raw_densities"],
-        ["cost_recorded", "extra_iteration"],
-        ["log_n_for_log_np", "redundant_weight_counted"],
-        ["euclidean_distance", "spread_of_means_dropped"],
-        ["initial_means_ignored", "mdl_before_fit"],
-        ["covariance_wrong_divisor", "recorded_before_update"],
-        ["log_n_for_log_np", "two_pi_dropped"],
-        ["fresh_start_each_order", "weights_dropped"],
-    ],
-    ids=" + ".join,
-)
+@pytest.mark.parametrize("names", sweep_of(PAIRS, PAIRS[::4]), ids=" + ".join)
 def test_both_faults_are_named(graded, names):
     result = graded({"lab6.py": with_both(*(FIRST_VARIANTS[name] for name in names))})
     assert mistakes_named(result) == names
@@ -75,9 +72,8 @@ def test_an_unlikely_pair_gets_no_other_pairs_name(graded, function, choices):
 
 
 def test_a_check_with_two_faults_gives_each_name_and_hint(graded):
-    check = by_id(graded(edited("counts / N", "counts / p", "scatter / count", "scatter / N")))[
-        "m_step.values"
-    ]
+    source = edited("counts / N", "counts / p", "scatter / count", "scatter / N")
+    check = by_id(graded(source, only="m_step"))["m_step.values"]
     assert sorted(check.mistakes) == ["covariance_wrong_divisor", "weights_wrong_divisor"]
     assert check.mistake == check.mistakes[0]
     for mistake in (FIRST_VARIANTS[name].mistake for name in check.mistakes):
@@ -103,10 +99,8 @@ def test_a_wrong_choice_with_no_name_says_which_pairs(graded):
     result = graded(edited("pairs[np.argmin(distances)]", choice), only="merge_closest")
     check = by_id(result)["merge_closest.closest_pair"]
     row = check.measurements[0]
-    assert (
-        f"merged components {row.got}, but" in check.message
-        and f"closest are {row.expected}" in check.message
-    )
+    assert f"merged components {row.got}, but" in check.message
+    assert f"closest are {row.expected}" in check.message
     assert row.got != row.expected and not check.mistakes
 
 

@@ -26,7 +26,7 @@ from grader.sandbox.pdf import read_pages
 from grader.settings import load_settings
 from reference import data, lab6
 from reference.mistakes import SOLUTION
-from tests.conftest import SPECS, by_id, edited, run_grader, stored, write_files
+from tests.conftest import SPECS, by_id, edited, run_grader, stored, sweep_of, write_files
 from tests.pdfs import ANSWERS, PLOT, PROVABLE, pdf_of, report_lines, usual_lines
 
 LINES = usual_lines()
@@ -75,7 +75,7 @@ def text_blocks(*texts, kind="paragraph"):
     return [Block(n, text, kind, region=Region(1, 0, n, 1, n + 1)) for n, text in enumerate(texts, 1)]
 
 
-@pytest.mark.parametrize("reading", range(6))
+@pytest.mark.parametrize("reading", sweep_of(range(6), [0, 5]))
 def test_each_usual_draw_is_recognised_and_its_numbers_earn_their_points(graded, reading):
     result = graded(hand_in(pdf_of(usual_lines(reading))))
     assert with_status(result, "passed") == PROVABLE and doubted(result) == {}
@@ -242,9 +242,8 @@ def test_what_is_said_of_the_curve(text, opinion):
 @given(st.sets(st.integers(1, 6), min_size=3), st.sampled_from(["own", "renumbered", "none"]))
 def test_answers_are_told_apart_whichever_are_left_out(kept, numbering):
     texts = [ANSWERS[n - 1][3:] for n in sorted(kept)]
-    numbers = {"own": sorted(kept), "renumbered": range(1, len(kept) + 1), "none": [None] * len(kept)}[
-        numbering
-    ]
+    numberings = {"own": sorted(kept), "renumbered": range(1, len(kept) + 1), "none": [None] * len(kept)}
+    numbers = numberings[numbering]
     blocks = text_blocks(*(f"{n}. {text}" if n else text for n, text in zip(numbers, texts, strict=True)))
     assert find_answers(blocks) == {n: [block] for n, block in zip(sorted(kept), blocks, strict=True)}
 
