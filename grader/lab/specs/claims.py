@@ -13,7 +13,7 @@ AND = r"(?<!between \d )(?<!between one )(?<!between zero )and(?! only one)"
 CONJUNCTION = rf",? (?:{AND}|but|so|because|since|while|whereas|with(?= (?:no|each|every) )) "
 COMMA = r", (?![^,;]{0,15},? ?\bn?or\b)"  # a negation reaches through "negative, infinite or NaN"
 CLAUSE_BREAK = re.compile(
-    rf"; |: (?!one|1)| \| |(?<=[a-z]{{3}}) - (?=[a-z]{{2}})|(?:{CONJUNCTION}|{COMMA}){OUTSIDE_BRACKETS}"
+    rf": (?!one|1)| \| |(?<=[a-z]{{3}}) - (?=[a-z]{{2}})|(?:; |{CONJUNCTION}|{COMMA}){OUTSIDE_BRACKETS}"
 )
 MIN_CLAIM_WORDS = 3
 
@@ -49,7 +49,7 @@ def bearing(function: str, part: Part, statements: list[Statement]) -> Bearing:
 def has_unknown_claim(function: str, sentence: str) -> bool:
     """Some part of it is neither a known truth nor a harmless remark."""
     known = [claim for claim in claims().values() if function in claim.functions]
-    for part in re.split(r"; |, and ", sentence):
+    for part in pattern("{next_claim}").split(sentence):
         is_known = any(claim.is_true in stances(claim, sentence, part) for claim in known)
         if not is_known and len(part.split()) >= MIN_CLAIM_WORDS and not says("{harmless}", part):
             return True
@@ -58,21 +58,20 @@ def has_unknown_claim(function: str, sentence: str) -> bool:
 
 def stances(claim: Claim, sentence: str, part: str = "") -> set[bool]:
     """True if a clause of the sentence, or of this part of it, makes the claim. False if one denies it."""
+    found: set[bool] = set()
     if claim.about and not says(claim.about, sentence):
-        return set()
-    found = (_stance(claim, clause, sentence) for clause in _clauses(part or sentence))
-    return {stance for stance in found if stance is not None}
-
-
-def _stance(claim: Claim, clause: str, sentence: str) -> bool | None:
-    found = set()
-    for wordings, meaning in ((claim.wordings, True), (claim.opposites, False)):
-        if (match := pattern(*wordings).search(clause)) and not says(claim.unless, clause):
-            is_negated = len(pattern("{negation}").findall(clause, 0, match.end())) % 2 == 1
-            found.add(meaning != is_negated)
-    if claim.is_true in found:  # "non-decreasing" has a wording and an opposite
-        return claim.is_true
-    return found.pop() if found and not _is_excused(claim, clause, sentence) else None
+        return found
+    for clause in _clauses(part or sentence):
+        rest = clause
+        for wordings, meaning in ((claim.wordings, True), (claim.opposites, False)):
+            if (match := pattern(*wordings).search(rest)) and not says(claim.unless, clause):
+                is_negated = len(pattern("{negation}").findall(clause, 0, match.end())) % 2 == 1
+                is_made = meaning != is_negated
+                if is_made == claim.is_true or not _is_excused(claim, clause, sentence):
+                    found.add(is_made)
+                # No opposite is sought inside a wording, such as "decreasing" in "non-decreasing".
+                rest = pattern(*wordings).sub(lambda words: " " * len(words[0]), rest)
+    return found
 
 
 def affirms(wording: str, sentence: str) -> bool:

@@ -137,7 +137,7 @@ def _is_given_elsewhere(spec: Specification, array: Array, places: list[Statemen
         )
         if is_left_to_the_signature or any(_is_about(array.name, text) for text in texts):
             return True
-    for phrase in re.split(r"; |,? (?:plus|and also) |, and (?=an? |the )", "; ".join(texts)):
+    for phrase in re.split(r"; |,? (?:plus|and also) |, and (?=an? |the |[PY] )", "; ".join(texts)):
         if says("{reference}", phrase):
             names_none = not re.search(r"\b(Y|P|weights|means)\b", phrase) and not has_shape(phrase)
             if _is_about(array.name, phrase) or (names_none and says("{all_arguments}", phrase)):
@@ -160,8 +160,10 @@ def _foreign_shapes(spec: Specification, arrays: list[Array]) -> Iterator[Doubt]
 def _integers(spec: Specification) -> Iterator[Doubt]:
     """Each is named, or there is talk of as many integers."""
     names = [name for name in ARGUMENTS[spec.function] if name not in SHAPES]
-    listed = spec.under("inputs", "interface") or spec.under("prose", "purpose")
-    texts = [statement.text for statement in listed]
+    unlabelled = [
+        s for s in spec.under("prose", "purpose") if s.has_shape or not s.equations or says(ANY_NAME, s.text)
+    ]
+    texts = [statement.text for statement in spec.under("inputs", "interface") or unlabelled]
     for name in names:
         is_named = any(_is_about(name, text) for text in texts + spec.shared)
         if not is_named and len(pattern("{integer}").findall(" ".join(texts))) < len(names):

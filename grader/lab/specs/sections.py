@@ -22,8 +22,10 @@ LEAD_IN = r"\W*(?i:(?:(?:function|spec\w*|def|name|routine|for|of|[A-Z]?\d+|[a-g
 OPENING = re.compile(rf"{LEAD_IN}({'|'.join(FUNCTIONS)})(?!\w)(?P<call>\s*\([^()]*\))?(?P<rest>.*)")
 NEXT_FUNCTION = re.compile(rf"(?<=\.) (?=(?:\w+,? ){{0,3}}(?:{'|'.join(FUNCTIONS)})\b)")
 SETS_OFF = re.compile(r" ?($|[:.|=]|- |\(Y\b|\)|,\S|[A-Z])")  # after a name that is not part of a sentence
+OPERATOR = re.compile(r"(\+ ?|[\s(]-|\w [<>=]= | [<>] )$")
 MAX_CHARACTERS_BEFORE_NAME = 140
 MAX_WORDS_BEFORE_CAPTION = 4
+MAX_TITLE_CHARACTERS = 40
 
 
 class Prominence(IntEnum):
@@ -78,8 +80,8 @@ class _Divider:
     def add(self, block: Block, mark: Mark) -> None:
         is_heading = block.kind == "heading"
         is_below = is_heading and self.current.prominence == Prominence.HEADING and block.level > self.level
-        if not mark.function and not is_below and (is_heading or _is_short_title(block)):
-            meant = [name for name in _meant_by(block.text) if name not in self.titled | self.specified]
+        if not mark.function and not is_below and (title := _title(block)):
+            meant = [name for name in _meant_by(title) if name not in self.titled | self.specified]
             if meant:
                 mark = Mark(meant[0], Prominence.HEADING if is_heading else Prominence.CAPTION)
         if mark.function:
@@ -133,7 +135,9 @@ def _mark(block: Block) -> Mark:
         return Mark(name[0], Prominence.HEADING)
     before, after = block.text[: name.start()], block.text[name.end() :]
     is_in_a_part = split_label(block)[0] not in (None, "purpose", "title")
-    if is_in_a_part or len(before) > MAX_CHARACTERS_BEFORE_NAME or LISTED.match(block.text, name.start()):
+    is_in_a_formula = OPERATOR.search(before)
+    is_listed = LISTED.match(block.text, name.start())
+    if is_in_a_part or is_in_a_formula or is_listed or len(before) > MAX_CHARACTERS_BEFORE_NAME:
         return NO_MARK
     opening = OPENING.match(block.text)
     is_set_off = SETS_OFF.match(after) or name[0] in block.emphasis
@@ -144,8 +148,12 @@ def _mark(block: Block) -> Mark:
     return Mark(name[0], Prominence.MENTION)
 
 
-def _is_short_title(block: Block) -> bool:
-    return block.kind == "paragraph" and len(block.emphasis or block.text.partition(":")[0]) < 40
+def _title(block: Block) -> str:
+    """A heading, or the few words that open a paragraph in bold or before a colon."""
+    if block.kind == "heading":
+        return block.text
+    opening = block.emphasis or block.text.partition(":")[0]
+    return opening if block.kind == "paragraph" and len(opening) <= MAX_TITLE_CHARACTERS else ""
 
 
 def _meant_by(heading: str) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 Shape = tuple[str, ...]
 SPELLINGS = {
-    "M0": r"max[_ ]order|[MK]_?(?:max|[o0])",
+    "M0": r"max[_ ]order|MAX_ORDER|[MK]_?(?:max|[o0])",
     "N": r"n(?:um)?_(?:samples|points)|(?:per|for each|for every) (?:sample|point|observation)|[Nn]",
     "M": r"n(?:um)?_c[a-z]+s|(?:per|for each|for every) (?:component|cluster|class|[Gg]aussian)|[MmKk]",
     "p": r"n(?:um)?_(?:features|dims?)|dim|[pdD]",
@@ -23,6 +23,7 @@ COMMA = re.compile(r" ?[,;]? ?")  # joins sizes only inside brackets
 IN_WORDS = re.compile(r"(?!.*(?<!rows) and )[^.;|,]{1,40}(, (each|every|all|of|with)\b[^.;|,]{1,30})?")
 LENGTH_BEFORE = re.compile(r"(length|len|size(?!-)|shape)[ :-]+(is |of )?$")
 LENGTH_AFTER = re.compile(r"[ -](vector|long)\b")
+TYPED = re.compile(r"(?i)(f\d\d|float\d*|array|tensor| )\[$")  # as in f64[k]
 INDEXED = re.compile(r"(\b[A-Za-z]|log|ln|sum|range|_\w*)[(\[{]$")
 
 
@@ -81,7 +82,8 @@ def _shape(text: str, run: list[re.Match[str]]) -> Found | None:
         return None
     shape = tuple(_canonical(*size.groups()) for size in run if size[1] != "1")
     is_closed = _is_bracketed(text, run) and text[end : end + 2].startswith((",)", ",]", ")", "]"))
-    if not shape or (is_index and len(run) == 1 and not text.startswith(",)", end)):
+    is_vector = text.startswith(",)", end) or TYPED.search(before)
+    if not shape or (is_index and len(run) == 1 and not is_vector):
         return None
     is_length = LENGTH_BEFORE.search(before) or LENGTH_AFTER.match(text, end)
     return Found(shape, start, end, len(run) > 1 or is_closed or bool(is_length))

@@ -1,13 +1,15 @@
 """The places in a submission where a function's specification may be."""
 
+import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from grader.documents.blocks import Block, Document, regions_of
 from grader.documents.markdown import docstring_blocks, markdown_blocks
+from grader.documents.plain import plain
 from grader.documents.records import json_blocks
 from grader.intake.kinds import CODE, DOCUMENTS, REPORTS, suffix
 from grader.intake.submission import Submission
@@ -150,11 +152,17 @@ def _pictured_specifications(blocks: list[Block]) -> list[Block]:
     ]
 
 
+def _csv_blocks(text: str) -> Iterator[Block]:
+    rows = csv.reader(text.splitlines())
+    return (Block(rows.line_num, " | ".join(map(plain, cells)), "row") for cells in rows if cells)
+
+
 def _blocks(path: str, text: str) -> list[Block] | None:
+    readers: dict[str, Callable[[str], Iterable[Block]]] = {".json": json_blocks, ".csv": _csv_blocks}
     try:
-        blocks = json_blocks(text) if suffix(path) == ".json" else markdown_blocks(text)
+        blocks = readers.get(suffix(path), markdown_blocks)(text)
         return [block._replace(text=block.text[:MAX_BLOCK_CHARACTERS]) for block in blocks]
-    except (ValueError, RecursionError):
+    except (ValueError, RecursionError, csv.Error):
         return None
 
 

@@ -15,7 +15,7 @@ from grader.lab.specs.sources import Place
 from grader.lab.specs.vocabulary import Role, says
 
 SENTENCE_END = re.compile(
-    r"(?i:(?<=....)(?<!\beq)(?<!\beq[sn])(?<!eqns)(?<!e\.g)(?<!i\.e)(?<!incl)(?<!pos)(?<!\.))"
+    r"(?i:(?<=....)(?<!\beq)(?<!\beq[sn])(?<!eqns)(?<!e\.g)(?<!i\.e)(?<!incl)(?<!pos)(?<!neg)(?<!\.))"
     r"\. (?=\w|->|\(\w\))"
     r"|(?:;| -) (?=[A-Za-z][\w /-]{1,20}:)|(?<=\)) (?=[A-Z]\w+:|[A-Z]{4,} )"  # before what may be a label
 )

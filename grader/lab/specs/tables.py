@@ -18,10 +18,10 @@ def _table(rows: list[Block]) -> Iterator[Block]:
     table = [[row._replace(text=cell.strip(), emphasis="") for cell in row.text.split(" | ")] for row in rows]
     if sum(map(_is_name, table[0])) > 1:  # a column for each function
         table = [list(column) for column in zip_longest(*table, fillvalue=rows[0]._replace(text=""))]
-    header = table[0]
+    header = [] if any(map(_is_name, table[0])) else table[0]
     for cells in table:
         name = next(filter(_is_name, cells), None)
-        if name and len(cells) == len(header) > 3 and cells is not header:
+        if name and len(cells) == len(header) > 3:
             yield name._replace(kind="paragraph")
             for label, cell in zip(header, cells, strict=True):
                 if cell is not name:
