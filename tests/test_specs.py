@@ -1,4 +1,7 @@
 import json
+import re
+import subprocess
+import sys
 import time
 
 import pytest
@@ -24,6 +27,7 @@ from tests.conftest import ROOT, SPECS, by_id, edited, with_prelude
 EXPECTED = json.loads((CORPUS / "expected.json").read_text("utf-8"))
 POINTS = {"purpose": 1, "shapes": 2, "invariants": 1}
 TEMPLATE = (ROOT / "student_template" / "specs.md").read_text("utf-8")
+E_STEP = (ROOT / "specs" / "e_step.md").read_text("utf-8")
 ROWS = "- Each row of `P` sums to one, and every entry lies between 0 and 1.\n"
 FINITE = "- Every entry is finite, even for a sample that is far from all the means.\n"
 E_STEP_PURPOSE = SPECS[SPECS.index("Computes the posterior") : SPECS.index("\n\n## Arguments")]
@@ -147,6 +151,9 @@ def test_unfamiliar_wording_is_suggested_full_points_and_told_what_would_settle_
         (ROWS + FINITE, "- Twin components get twin posteriors.", "invariant_unrecognised"),
         (ROWS + FINITE, "- It is definite.", "invariant_unrecognised"),
         (FINITE, "- All rows are identical.", "invariant_doubtful"),
+        (FINITE, "- Far points get a row of zeros.", "invariant_doubtful"),
+        (FINITE, "- If M > 1, every entry is 0.5.", "invariant_doubtful"),
+        (FINITE, "- Entries lie in [0, 1] with values below 0.", "entries_are_probabilities"),
         (ROWS, "- Rows add to one, and the largest entry is a half.\n", "invariant_doubtful"),
         (FINITE, "- Some rows of P never sum to one.", "rows_sum_to_one"),
         (E_STEP_PURPOSE, "Draws the posteriors of equation (6) at random.", "purpose_doubtful"),
@@ -175,12 +182,41 @@ def test_a_harmless_remark_beside_a_known_invariant_is_confirmed(remark):
     assert problems(edited(FINITE, f"- {remark}\n", source=SPECS)) == []
 
 
-def test_a_function_that_is_named_but_has_no_section_gets_no_suggestion():
-    text = (
-        (ROOT / "specs" / "e_step.md")
-        .read_text("utf-8")
-        .replace("## Returns", "It feeds m_step.\n\n## Returns")
+@pytest.mark.parametrize(
+    ("function", "right", "wrong"),
+    [
+        ("e_step", "Shares out each point, by (6)", "Gives new means from the responsibilities, by (6)"),
+        ("m_step", "Refits each Gaussian, by (8)", "Updates the firmware, by (8)"),
+        ("log_likelihood", "Evaluates (3) in the log domain", "Writes a log entry, by (3)"),
+        ("run_em", "Repeats E and M steps, (6) to (8)", "Iterates to drive the likelihood down, (6) to (8)"),
+        ("mdl", "Cost plus a fee per parameter, (12)", "Gives only the penalty, (12)"),
+        ("merge_closest", "Glues the nearest two, (14), (15)", "Finds the nearest two, (14), (15)"),
+        ("estimate_order", "Scores and merges down to 1, (12)", "Searches upwards and scores, (12)"),
+    ],
+)
+def test_the_right_equations_do_not_confirm_another_job(function, right, wrong):
+    statuses = [checked(f"# {function}\n\n{text}.", [function])[0].status for text in (right, wrong)]
+    assert statuses == ["passed", "review"]
+
+
+def test_a_line_of_notation_is_no_glossary():
+    text = edited(
+        "- `means`, shape (M, p): the mean of each component.\n", "- `means`: the centres.\n", source=E_STEP
     )
+    (check,) = problems({"specs.md": "N points, p features and M means.\n\n" + text}, functions=["e_step"])
+    assert check.mistake == "shape_missing"
+
+
+def test_shapes_without_meanings_go_to_a_person():
+    text = (
+        "# m_step\n\nInputs: Y (N, p), P (N, M)\n\nReturns: weights (M,), means (M, p), covariances (M, p, p)"
+    )
+    check = checked(text, ["m_step"])[1]
+    assert (check.status, check.suggested, check.mistake) == ("review", None, "meaning_missing")
+
+
+def test_a_function_that_is_named_but_has_no_section_gets_no_suggestion():
+    text = edited("## Returns", "It feeds m_step.\n\n## Returns", source=E_STEP)
     assert [check.suggested for check in checked(text, ["m_step", "mdl"])] == [None] * 3 + [0] * 3
 
 
@@ -249,6 +285,8 @@ def test_a_table_may_have_a_column_for_each_function():
             "<invariant>{}</invariant>\n</function>\n",
         ),
         ("a.csv", '{},"{}","{}","returns {}","{}"\n'),
+        ("a.tsv", "{}\t{}\t{}\treturns {}\t{}\n"),
+        ("a.toml", '[{}]\ndoes = "{}"\ninputs = "{}"\noutputs = "{}"\ninvariant = "{}"\n\n'),
         ("a.txt", "{}: {}. Takes {}. Returns {}. Always {}. "),
         ("a.py", "# {}\n# {}\n# in: {}\n# out: {}\n# invariant: {}\n\n"),
     ],
@@ -264,6 +302,22 @@ def test_other_layouts_are_divided_among_the_functions(file, layout):
     assert [check.id for check in problems({file: text}, functions=FUNCTIONS[:3])] == [
         "spec.m_step.invariants"
     ]
+
+
+def test_names_may_be_in_capitals():
+    text = re.sub(r"(?m)^# `(\w+).*", lambda title: title[1].upper(), SPECS)
+    assert "MERGE_CLOSEST" in text and problems(text) == []
+
+
+def test_nothing_heavy_is_loaded_without_a_specification():
+    program = (
+        "import sys; from grader.lab.specs import check, facts;"
+        "from grader.intake.submission import Submission;"
+        "from grader.sandbox.program import Outline; points = dict.fromkeys(check.TITLES, 1);"
+        "check.spec_checks(Submission('a'), Outline(), facts.CodeFacts(), ['mdl'], points);"
+        "print({'pydantic', 'markdown_it'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).strip() == "set()"
 
 
 def test_a_long_preface_hides_nothing():
@@ -350,7 +404,7 @@ def test_a_tests_result_in_a_pdf_is_no_invariant_and_nothing_there_fails():
 
 
 def test_a_heading_that_names_a_topic_does_not_hide_the_functions_below_it():
-    text = "mdl Adds the penalty (12). It takes Y (N, p), weights (M,), means (M, p), covariances (M, p, p). "
+    text = "mdl Penalised cost (12). It takes Y (N, p), weights (M,), means (M, p), covariances (M, p, p). "
     pdf = printed(
         (1, "heading", "Design of the order search"),
         (1, "paragraph", f"{text}It returns a float, which exceeds the cost."),

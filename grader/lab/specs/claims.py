@@ -12,9 +12,9 @@ OUTSIDE_BRACKETS = r"(?![^()\[\]{}]*[)\]}])"
 AND = r"(?<!between \d )(?<!between one )(?<!between zero )and(?! only one)"
 CONJUNCTION = rf",? (?:{AND}|but|so|because|since|while|whereas|with(?= (?:no|each|every) )) "
 COMMA = r", (?![^,;]{0,15},? ?\bn?or\b)"  # a negation reaches through "negative, infinite or NaN"
-CLAUSE_BREAK = re.compile(
-    rf": (?!one|1)| \| |(?<=[a-z]{{3}}) - (?=[a-z]{{2}})|(?:; |{CONJUNCTION}|{COMMA}){OUTSIDE_BRACKETS}"
-)
+PUNCTUATION = r": (?!one|1)| [|&] |(?<=[a-z]{3}) - (?=[a-z]{2})"
+AFTER_THE_SHAPES = r"(?<=p, p\))"
+CLAUSE_BREAK = re.compile(rf"{PUNCTUATION}|{AFTER_THE_SHAPES}|(?:; |{CONJUNCTION}|{COMMA}){OUTSIDE_BRACKETS}")
 MIN_CLAIM_WORDS = 3
 
 
@@ -50,8 +50,10 @@ def has_unknown_claim(function: str, sentence: str) -> bool:
     """Some part of it is neither a known truth nor a harmless remark."""
     known = [claim for claim in claims().values() if function in claim.functions]
     for part in pattern("{next_claim}").split(sentence):
+        if len(part.split()) < MIN_CLAIM_WORDS:
+            continue
         is_known = any(claim.is_true in stances(claim, sentence, part) for claim in known)
-        if not is_known and len(part.split()) >= MIN_CLAIM_WORDS and not says("{harmless}", part):
+        if not is_known and not says("{harmless}", part):
             return True
     return False
 

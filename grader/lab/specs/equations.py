@@ -9,7 +9,7 @@ SPELLED |= {"fourteen": 14, "fifteen": 15, "sixteen": 16}
 NUMBER = r"[(#\[]?\d{1,2}(?!\d|\.\d|e-)[)\]]?"
 THROUGH = r"-+|to|through|thru|\.\."
 MORE = rf"(?:\s?(?:(?=\()|,|,? and|&|/|\+|;|then|{THROUGH})\s?{NUMBER})*"
-AFTER_A_WORD = rf"\b(?:eq(?:uation|n)?s?|formulas?|formulae)\.?\s?#?(?:numbers?)?:?\s?{NUMBER}"
+AFTER_A_WORD = rf"\b(?:eq(?:uation|n)?s?|formula[es]?)(?:[ _]numbers?)?[\s.:=#\"']{{0,5}}{NUMBER}"
 LIST_MARKER = r"^\([1-3]\) (?-i:[A-Z])"
 IN_BRACKETS = rf"(?<![\w^)])(?!{LIST_MARKER})\(\d{{1,2}}(?:\s?[-,]\s?\d{{1,2}})*\)"
 ALONE = r"^\d{1,2}(?=(?:[\W\d]|and)*$)"  # as the value of a field

@@ -25,7 +25,9 @@ def _split_label(text: str, emphasis: str) -> tuple[Role | None, str]:
     numbering = NUMBERING.match(text)
     start = numbering.end() if numbering else 0
     ends = [match.end() for form in (FIELD, CAPITALS, PHRASE) if (match := form.match(text, start))]
-    for end in [*ends, len(emphasis)] if emphasis else ends:
+    if emphasis:
+        ends.append(len(emphasis))
+    for end in ends:
         label = REMARK.split(text[start:end])[0]
         is_set_off = end <= len(emphasis) or text[end : end + 1] == "?"
         if role := _role(label.replace("_", " ").strip(":.?@\\ "), is_set_off):

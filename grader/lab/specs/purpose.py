@@ -7,7 +7,7 @@ from itertools import dropwhile, takewhile
 from grader.lab.specs.claims import affirms, bearing
 from grader.lab.specs.equations import CITATION
 from grader.lab.specs.models import Specification, Statement
-from grader.lab.specs.sections import NAME
+from grader.lab.specs.names import NAME
 from grader.lab.specs.verdicts import Doubt, Leaning, Verdict
 from grader.lab.specs.vocabulary import pattern, says, vocabulary
 

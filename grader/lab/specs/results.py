@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from grader.lab.functions import ARGUMENTS
+from grader.lab.functions import ARGUMENTS, MIXTURE
 from grader.lab.specs.claims import bearing
 from grader.lab.specs.models import Specification, Statement
 from grader.lab.specs.verdicts import Doubt, Leaning
@@ -13,10 +13,11 @@ from grader.lab.specs.vocabulary import says, vocabulary
 def other_results(spec: Specification) -> Iterator[Doubt]:
     yield from bearing(spec.function, "shapes", spec.under("outputs")).contradictions
     results = vocabulary().functions[spec.function].results
-    described = list(_about_results(spec)) if results else []
-    words = {word for statement in described for word in re.findall(r"\w{2,}", statement.text)}
-    defined = [row for row in spec.shared if re.split(r"\W", row)[0] in words - {"weights", "means"}]
-    texts = [statement.text for statement in described] + defined
+    if not results:
+        return
+    described = list(_about_results(spec))
+    texts = [statement.text for statement in described]
+    texts += _definitions(texts, spec.shared)
     missing = [wanted for wanted, wording in results.items() if not any(says(wording, t) for t in texts)]
     statement = next((statement for statement in described if statement.is_about_a_result), None)
     for wanted in missing:
@@ -29,15 +30,24 @@ def other_results(spec: Specification) -> Iterator[Doubt]:
 
 def _about_results(spec: Specification) -> Iterator[Statement]:
     """Everything from where it says what is returned or, without a label, from the last argument."""
-    is_reached = False
+    is_labelled, is_reached = bool(spec.under("outputs")), False
     for statement in spec.statements:
-        is_result = statement.is_about_a_result
-        is_reached |= is_result and not statement.equations
-        if statement.role not in ("title", "purpose") and not spec.under("outputs"):
-            is_reached |= ARGUMENTS[spec.function][-1] in statement.text
-        is_argument = statement.role == "inputs" and statement.has_shape
-        if is_result or (is_reached and not is_argument and statement.role != "invariants"):
+        has_last_argument = ARGUMENTS[spec.function][-1] in statement.text
+        if statement.is_about_a_result and not statement.equations:
+            is_reached = True
+        if has_last_argument and not is_labelled and statement.role not in ("title", "purpose"):
+            is_reached = True
+        is_another_part = statement.role == "invariants" or (
+            statement.role == "inputs" and statement.has_shape
+        )
+        if statement.is_about_a_result or (is_reached and not is_another_part):
             yield statement
+
+
+def _definitions(texts: list[str], glossary: list[str]) -> list[str]:
+    """The glossary's entries for the words in these texts, other than the lab's arrays."""
+    words = set(re.findall(r"\w{2,}", " ".join(texts))) - set(MIXTURE)
+    return [entry for entry in glossary if re.split(r"\W", entry)[0] in words]
 
 
 def history_length(spec: Specification, code_has_start: bool | None) -> Iterator[Doubt]:

@@ -3,47 +3,26 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import IntEnum
 from itertools import zip_longest
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 from grader.documents.blocks import Block, Document
-from grader.lab.functions import FUNCTIONS
 from grader.lab.specs.labels import split_label
+from grader.lab.specs.names import (
+    ANY_FUNCTION,
+    Mark,
+    Prominence,
+    mark_of,
+    marks_in_other_words,
+    meant_by,
+    respelled,
+)
 from grader.lab.specs.shapes import has_shape
 from grader.lab.specs.tables import with_tables_labelled
-from grader.lab.specs.vocabulary import says, vocabulary
+from grader.lab.specs.vocabulary import says
 
-NAME = re.compile(rf"(?<![\w.])({'|'.join(FUNCTIONS)})(?!\w)")
-LISTED = re.compile(r"\w+(\(\))?(,|,? and| &| /) (\w+_\w+|mdl)\b")
-LEAD_IN = r"\W*(?i:(?:(?:function|spec\w*|def|name|routine|for|of|[A-Z]?\d+|[a-g](?=[.)]))\b\W*){0,4})"
-# A function's name at the start of a block, perhaps after a number or a word such as "Function".
-OPENING = re.compile(rf"{LEAD_IN}({'|'.join(FUNCTIONS)})(?!\w)(?P<call>\s*\([^()]*\))?(?P<rest>.*)")
-NEXT_FUNCTION = re.compile(rf"(?<=\.) (?=(?:\w+,? ){{0,3}}(?:{'|'.join(FUNCTIONS)})\b)")
-SETS_OFF = re.compile(r" ?($|[:.|=]|- |\(Y\b|\)|,\S|[A-Z])")  # after a name that is not part of a sentence
-OPERATOR = re.compile(r"(\+ ?|[\s(]-|\w [<>=]= | [<>] )$")
-MAX_CHARACTERS_BEFORE_NAME = 140
-MAX_WORDS_BEFORE_CAPTION = 4
-MAX_TITLE_CHARACTERS = 40
-
-
-class Prominence(IntEnum):
-    NONE = 0
-    MENTION = 1  # "Its partner is m_step, which ..."
-    CAPTION = 2  # "Procedure 2: m_step", or "m_step takes ..."
-    TITLE = 3  # "m_step:", or its signature
-    HEADING = 4
-
-
-class Mark(NamedTuple):
-    """How a block names the function whose section it may start."""
-
-    function: str | None
-    prominence: Prominence
-
-
-NO_MARK = Mark(None, Prominence.NONE)
+NEXT_FUNCTION = re.compile(rf"(?<=\.) (?=(?:\w+,? ){{0,3}}(?:{ANY_FUNCTION})\b)")
+MAX_TITLES_IN_OWN_FILE = 2  # a file that is named after one function may also refer to another
 
 
 @dataclass
@@ -56,11 +35,12 @@ class Section:
 
 def sections(document: Document) -> list[Section]:
     """A function may have several: a report also names it among its checks and its answers."""
-    blocks = list(with_tables_labelled(list(_prepared(document.blocks))))
-    marks = [_mark(block) for block in blocks]
+    blocks = list(with_tables_labelled(_prepared(respelled(document.blocks))))
+    marks = [mark_of(block) for block in blocks]
     divider = _Divider(document.file, marks)
-    in_file_name = _meant_by(PurePosixPath(document.file).stem.replace("_", " "))
-    if len(in_file_name) == 1 and len(divider.titled) < 3 and not any(block.region for block in blocks):
+    in_file_name = meant_by(PurePosixPath(document.file).stem.replace("_", " "))
+    is_pdf = any(block.region for block in blocks)
+    if len(in_file_name) == 1 and len(divider.titled) <= MAX_TITLES_IN_OWN_FILE and not is_pdf:
         return [Section(document.file, in_file_name[0], blocks=blocks)]
     for block, mark in zip(blocks, marks, strict=True):
         divider.add(block, mark)
@@ -80,10 +60,9 @@ class _Divider:
     def add(self, block: Block, mark: Mark) -> None:
         is_heading = block.kind == "heading"
         is_below = is_heading and self.current.prominence == Prominence.HEADING and block.level > self.level
-        if not mark.function and not is_below and (title := _title(block)):
-            meant = [name for name in _meant_by(title) if name not in self.titled | self.specified]
-            if meant:
-                mark = Mark(meant[0], Prominence.HEADING if is_heading else Prominence.CAPTION)
+        if not mark.function and not is_below:
+            taken = self.titled | self.specified
+            mark = next((other for other in marks_in_other_words(block) if other.function not in taken), mark)
         if mark.function:
             if mark.function != self.current.function and self._opens(block, mark, is_below):
                 self.part = [above for above in self.part if not is_heading or above.level < block.level]
@@ -96,9 +75,7 @@ class _Divider:
         elif (is_heading and not is_below) or says("{other_section}", block.text):
             self.current, self.part = self.shared, []
         self.current.blocks.append(block)
-        if self.current.function not in self.specified and (
-            has_shape(block.text) or says("{scalar}", block.text)
-        ):
+        if has_shape(block.text) or says("{scalar}", block.text):
             self.specified.add(self.current.function)
 
     def _opens(self, block: Block, mark: Mark, is_below: bool) -> bool:
@@ -125,40 +102,3 @@ def _prepared(blocks: list[Block]) -> Iterator[Block]:
         is_last_of_its_level = not below or (below.kind == "heading" and below.level <= block.level)
         if block.kind == "heading" and is_last_of_its_level:
             yield block._replace(text="", kind="paragraph", emphasis="")
-
-
-def _mark(block: Block) -> Mark:
-    name = NAME.search(block.text)
-    if not name:
-        return NO_MARK
-    if block.kind == "heading":
-        return Mark(name[0], Prominence.HEADING)
-    before, after = block.text[: name.start()], block.text[name.end() :]
-    is_in_a_part = split_label(block)[0] not in (None, "purpose", "title")
-    is_in_a_formula = OPERATOR.search(before)
-    is_listed = LISTED.match(block.text, name.start())
-    if is_in_a_part or is_in_a_formula or is_listed or len(before) > MAX_CHARACTERS_BEFORE_NAME:
-        return NO_MARK
-    opening = OPENING.match(block.text)
-    is_set_off = SETS_OFF.match(after) or name[0] in block.emphasis
-    if opening and is_set_off:
-        return Mark(name[0], Prominence.TITLE)
-    if opening or (is_set_off and len(before.split()) <= MAX_WORDS_BEFORE_CAPTION):
-        return Mark(name[0], Prominence.CAPTION)
-    return Mark(name[0], Prominence.MENTION)
-
-
-def _title(block: Block) -> str:
-    """A heading, or the few words that open a paragraph in bold or before a colon."""
-    if block.kind == "heading":
-        return block.text
-    opening = block.emphasis or block.text.partition(":")[0]
-    return opening if block.kind == "paragraph" and len(opening) <= MAX_TITLE_CHARACTERS else ""
-
-
-def _meant_by(heading: str) -> list[str]:
-    """The functions that a title in other words may mean, the later ones first."""
-    if says(r"^(part|lab)\b|specifications", heading):
-        return []
-    functions = reversed(vocabulary().functions.items())
-    return [name for name, words in functions if says(words.title, heading[:60])]

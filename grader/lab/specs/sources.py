@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -152,15 +152,21 @@ def _pictured_specifications(blocks: list[Block]) -> list[Block]:
     ]
 
 
-def _csv_blocks(text: str) -> Iterator[Block]:
-    rows = csv.reader(text.splitlines())
-    return (Block(rows.line_num, " | ".join(map(plain, cells)), "row") for cells in rows if cells)
+def _csv_blocks(text: str) -> list[Block]:
+    lines = text.splitlines()
+    delimiter = "\t" if "\t" in lines[0] else max(",;", key=lines[0].count)
+    rows = csv.reader(lines, delimiter=delimiter)
+    return [Block(rows.line_num, " | ".join(map(plain, cells)), "row") for cells in rows if cells]
 
 
 def _blocks(path: str, text: str) -> list[Block] | None:
-    readers: dict[str, Callable[[str], Iterable[Block]]] = {".json": json_blocks, ".csv": _csv_blocks}
     try:
-        blocks = readers.get(suffix(path), markdown_blocks)(text)
+        if suffix(path) == ".json":
+            blocks = json_blocks(text)
+        elif suffix(path) in (".csv", ".tsv"):
+            blocks = _csv_blocks(text)
+        else:
+            blocks = list(markdown_blocks(text))
         return [block._replace(text=block.text[:MAX_BLOCK_CHARACTERS]) for block in blocks]
     except (ValueError, RecursionError, csv.Error):
         return None

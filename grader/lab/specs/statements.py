@@ -9,16 +9,16 @@ from grader.documents.blocks import Block
 from grader.installation import ROOT
 from grader.lab.specs.labels import split_label
 from grader.lab.specs.models import Specification, Statement
-from grader.lab.specs.sections import OPENING
+from grader.lab.specs.names import OPENING
 from grader.lab.specs.shapes import shapes_in
 from grader.lab.specs.sources import Place
 from grader.lab.specs.vocabulary import Role, says
 
-SENTENCE_END = re.compile(
-    r"(?i:(?<=....)(?<!\beq)(?<!\beq[sn])(?<!eqns)(?<!e\.g)(?<!i\.e)(?<!incl)(?<!pos)(?<!neg)(?<!\.))"
-    r"\. (?=\w|->|\(\w\))"
-    r"|(?:;| -) (?=[A-Za-z][\w /-]{1,20}:)|(?<=\)) (?=[A-Z]\w+:|[A-Z]{4,} )"  # before what may be a label
-)
+ABBREVIATIONS = ("eq", "eqs", "eqn", "eqns", "e.g", "i.e", "incl", "pos", "neg")
+NOT_ABBREVIATED = "".join(rf"(?<!\b(?i:{re.escape(word)})\. )" for word in ABBREVIATIONS)
+FULL_STOP = rf"\. (?<=...[^.]\. ){NOT_ABBREVIATED}(?=\w|->|\(\w\))"  # not that of "1. " or "... "
+BEFORE_A_LABEL = r"(?:;| -) (?=[A-Za-z][\w /-]{1,20}:)| (?<=\) )(?=[A-Z]\w+:|[A-Z]{4,} )"
+SENTENCE_END = re.compile(f"{FULL_STOP}|{BEFORE_A_LABEL}")
 CODE = re.compile(r"def \w+\(|import \w+|from \S+ import ")
 MAX_STATEMENTS = 300
 MAX_STATEMENT_CHARACTERS = 1000

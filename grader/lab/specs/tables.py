@@ -1,6 +1,6 @@
 """Rewrites a table so that each label stands in front of the text that it governs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby, zip_longest
 
 from grader.documents.blocks import Block
@@ -8,7 +8,7 @@ from grader.lab.functions import FUNCTIONS
 from grader.lab.specs.vocabulary import says
 
 
-def with_tables_labelled(blocks: list[Block]) -> Iterator[Block]:
+def with_tables_labelled(blocks: Iterable[Block]) -> Iterator[Block]:
     for is_table, run in groupby(blocks, key=lambda block: block.kind == "row"):
         rows = list(run)
         yield from _table(rows) if is_table else rows

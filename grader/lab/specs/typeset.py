@@ -5,7 +5,7 @@ import re
 from grader.documents.blocks import Block, Document
 from grader.documents.plain import plain
 from grader.lab.specs.labels import split_label
-from grader.lab.specs.sections import LEAD_IN, OPENING
+from grader.lab.specs.names import LEAD_IN, OPENING
 
 # LaTeX draws an underscore as a rule, so a PDF's text has a space there.
 SPACED_NAME = re.compile(
