@@ -28,7 +28,7 @@ from grader.lab.report.reading import read_report
 from grader.sandbox.launcher import Client, Sandbox
 from grader.settings import load_settings
 
-ONE_PROMPT = CORPUS / "one_prompt"
+ONE_PROMPT = CORPUS / "one_prompt_alike"  # model-written; the bars were not set on these
 COPIES_IN_A_CLASS = 3
 MADE_UP_PRINTS = {Kind.SCRIPT: 400, Kind.COMMENTS: 100, Kind.PROSE: 600}  # twice those of a usual hand-in
 

@@ -170,9 +170,10 @@ DISGUISES: dict[str, Disguise] = {
     "only the code, stripped of comments": only_code(stripped),
     "only the PDF, exported again": only_report(0),
     "only the code, all four, with new strings": only_code(renamed, reordered, stripped, reworded),
-    "the same, with statements stirred": only_code(renamed, reordered, stripped, reworded, stirred),
+    "only the code, all four, with new strings and statements stirred": only_code(
+        renamed, reordered, stripped, reworded, stirred
+    ),
     "only the PDF, with a tenth of its long words changed": only_report(0.1),
-    # Nothing was tuned on those below.
     "only the code, renamed, through a formatter": only_code(renamed, narrowed),
     "only the code, restructured and all four": only_code(
         restructured, renamed, reordered, stripped, narrowed

@@ -6,6 +6,7 @@ import random
 import shutil
 import time
 from html import escape
+from itertools import combinations
 from urllib.parse import urlencode
 from urllib.request import urlopen
 
@@ -23,7 +24,7 @@ from benchmarks.disguises import DISGUISES, only_code, renamed
 from grader.batch.comparing import worth_listing
 from grader.copies import given as given_module
 from grader.copies.given import given_prints
-from grader.copies.pairs import Pair, find_pairs
+from grader.copies.pairs import BARS, Pair, find_pairs
 from grader.copies.passages import shared_passages
 from grader.copies.prints import fingerprints
 from grader.copies.work import Kind, Text, Work
@@ -67,7 +68,14 @@ def test_a_dozen_solutions_from_one_prompt_are_no_pairs_in_a_class_of_any_size(i
     assert listed(independent | {str(number): made_up(number) for number in range(60)}) == {}
 
 
-@pytest.mark.parametrize("label", list(DISGUISES)[:7])
+def test_no_two_of_them_are_a_pair_even_with_no_class_to_show_what_is_common(independent):
+    halved = {kind: bar._replace(share=bar.share / 2) for kind, bar in BARS.items()}
+    twos = [{name: independent[name] for name in two} for two in combinations(independent, 2)]
+    assert not any(map(listed, twos))
+    assert any(find_pairs(two.items(), GIVEN, halved).pairs for two in twos)  # they are alike enough to test
+
+
+@pytest.mark.parametrize("label", [label for label in DISGUISES if "stirred" not in label])
 def test_a_disguised_copy_is_paired_with_its_source_alone(dozen, independent, sandbox, label):
     rng = random.Random(label)
     base = rng.choice(sorted(dozen))

@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 from grader.batch.overview import Overview
 from reference import data
 from reference.mistakes import SOLUTION
-from tests.conftest import SPECS, edited, needs, run_grader, with_prelude, write_files
+from tests.conftest import SPECS, edited, needs, run_grader, sweep_of, with_prelude, write_files
 
 HOSTILE = "#1 <img src=x onerror=alert(1)> &amp; 100%"
 
@@ -143,7 +143,7 @@ def test_the_class_page_sorts_and_searches_two_thousand_students(visit, graded, 
     assert page.inner_text("#count") == "5 of 2000"  # 199, 1990, 1993, 1996 and 1999
 
 
-@pytest.mark.parametrize("source", ["reading", "data"])
+@pytest.mark.parametrize("source", sweep_of(["reading", "data"], ["reading"]))
 def test_the_worked_solution(visit, tmp_path, source):
     np.save(tmp_path / "y.npy", data.generate(data.READINGS[2])[0])
     run_grader("solution", f"--{source}", "3" if source == "reading" else "y.npy", cwd=tmp_path)

@@ -13,7 +13,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name, parse_wheel_filename
 
 from reference.mistakes import SOLUTION
-from tests.conftest import ROOT, SPECS, edited, needs, run_grader, write_files
+from tests.conftest import ROOT, SPECS, edited, needs, run_grader, sweep_of, write_files
 from tests.installing import make_release
 
 
@@ -136,7 +136,10 @@ def test_a_pre_release_dependency_is_pinned_exactly():
     assert set(pre_releases) == {"=="}
 
 
-@pytest.mark.parametrize("name", ["reference.py", "reference/__init__.py", "specs/e_step.md", "click.py"])
+@pytest.mark.parametrize(
+    "name",
+    sweep_of(["reference.py", "reference/__init__.py", "specs/e_step.md", "click.py"], ["reference.py"]),
+)
 def test_files_in_the_working_folder_do_not_pass_for_the_graders_modules(tmp_path, name):
     write_files(tmp_path, {"class/a/lab6.py": SOLUTION, name: "raise SystemExit('imported')"})
     run = run_grader("batch", "class", "--out", "out", cwd=tmp_path)
