@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
 from grader.intake.entries import Entry
 from grader.intake.kinds import CODE, WORK, file_name, suffix
@@ -12,16 +11,16 @@ from grader.intake.unpacking import Files, Unpacked
 COPY_NUMBER = re.compile(r"\s*\(\d+\)(?=\.\w+$)")  # as a browser adds it: `code (1).py`
 
 
-@dataclass
 class Merged:
-    files: Files = field(default_factory=dict)
-    hidden: dict[str, Entry] = field(default_factory=dict)
-    upload_of: dict[str, int] = field(default_factory=dict)  # by path
-    upload_count: int = 0
-    notes: list[str] = field(default_factory=list)
-    skipped: dict[str, str] = field(default_factory=dict)  # by path, why
-    damaged_zips: list[str] = field(default_factory=list)
-    lost_code: str = ""  # a damaged zip, unless code came with it or after it
+    def __init__(self) -> None:
+        self.files: Files = {}
+        self.hidden: dict[str, Entry] = {}
+        self.upload_of: dict[str, int] = {}  # by path
+        self.upload_count = 0
+        self.notes: list[str] = []
+        self.skipped: dict[str, str] = {}  # by path, why
+        self.damaged_zips: list[str] = []
+        self.lost_code = ""  # a damaged zip, unless code came with it or after it
 
     def add(self, upload: Unpacked) -> None:
         self._note_what_was_skipped(upload)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from contextlib import ExitStack
-from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from grader.intake import limits
@@ -17,14 +16,14 @@ Files = dict[str, bytes | Entry]
 DAMAGED_ZIP = "is not a readable zip file"
 
 
-@dataclass
 class Unpacked:
-    files: Files = field(default_factory=dict)
-    hidden: dict[str, Entry] = field(default_factory=dict)
-    listed: set[str] = field(default_factory=set)  # the paths of its files, archives and links
-    damaged_zips: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    skipped: dict[str, str] = field(default_factory=dict)  # by path, why
+    def __init__(self) -> None:
+        self.files: Files = {}
+        self.hidden: dict[str, Entry] = {}
+        self.listed: set[str] = set()  # the paths of its files, archives and links
+        self.damaged_zips: list[str] = []
+        self.notes: list[str] = []
+        self.skipped: dict[str, str] = {}  # by path, why
 
 
 class Unpacker:
