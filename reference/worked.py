@@ -14,6 +14,7 @@ from grader.feedback.html import SIGNATURE, environment
 from grader.files import refuse_foreign, write_atomically
 from grader.lab.data_file import MIN_SAMPLES, ROUNDED, Samples, read_samples
 from grader.lab.experiments import pairing
+from grader.lab.functions import FUNCTIONS
 from grader.lab.handout import ITERATIONS, MAX_ORDER, NUM_SAMPLES, TRUE_ORDER, TRUTH
 from grader.lab.identity import TITLE
 from grader.lab.plausibility import ENORMOUS, implausibility
@@ -81,7 +82,8 @@ def _written() -> dict[str, Any]:
 
     return {
         "derivations": entries["pdf.D2.derivations"]["answer"],
-        "specifications": {name: list(map(specification, own)) for name, own in SPECIFIED_IN.items()},
+        "specified_in": SPECIFIED_IN,
+        "specifications": {function: specification(function) for function in FUNCTIONS},
         "answers": [(question, entries[f"pdf.D13.answer{n}"]["answer"]) for n, question in QUESTIONS.items()],
     }
 

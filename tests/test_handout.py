@@ -121,6 +121,11 @@ def test_next_years_hand_ins_are_graded_by_next_years_numbers(out, next_year, tm
     assert [re.findall(THIS_YEARS_WORDS, text, re.IGNORECASE) for text in texts] == [[], []]
 
 
+@pytest.mark.parametrize("file", ["rubric.toml", "mistakes.toml"])
+def test_no_text_spells_out_this_years_numbers(file):
+    assert re.findall(THIS_YEARS_WORDS, (ROOT / "reference" / file).read_text("utf-8"), re.IGNORECASE) == []
+
+
 @pytest.mark.parametrize("reading", data.READINGS, ids=str)
 def test_the_search_finds_the_true_order(reading):
     values, _, _ = experiments.order_search(data.generate(reading)[0])
