@@ -120,3 +120,31 @@ def test_constants_and_echoes_earn_nothing_beside_right_functions(graded, functi
 def test_the_stand_ins_likelihood_never_falls(seed, M, p):
     history = stand_ins.run_em(*Draw(np.random.default_rng(seed)).problem(20, M, p), 6)[3]
     assert np.diff(history).min() > -1e-9
+
+
+BROKEN_RUN = ("P = e_step(Y, weights, means, covariances)", "P = e_stop(Y, weights, means, covariances)")
+
+
+def test_a_caller_may_rely_on_a_history_without_the_start(graded):
+    source = edited(
+        "history = [log_likelihood(Y, weights, means, covariances)]",
+        "history = []",
+        "[penalty(Y, M) - value for value in history]",
+        "np.full(num_iterations, penalty(Y, M)) - history",
+    )
+    assert code_cost(graded(source)) == 0
+    result = graded(edited(*BROKEN_RUN, source=source))
+    assert (subjects(result, "failed"), subjects(result, "carried")) == ({"run_em"}, {"estimate_order"})
+
+
+def test_a_caller_that_needs_its_own_kind_of_record_is_not_charged_for_a_stand_ins_tuple(graded):
+    source = edited(
+        "    return weights, means, covariances, history",
+        "    return dict(weights=weights, means=means, covariances=covariances, history=history)",
+        "run_em(Y, *mixture, num_iterations)",
+        "run_em(Y, *mixture, num_iterations).values()",
+    )
+    assert code_cost(graded(source)) == 0
+    result = graded(edited(*BROKEN_RUN, source=source))
+    assert (subjects(result, "failed"), subjects(result, "review")) == ({"run_em"}, {"estimate_order"})
+    assert "without its own run_em" in by_id(result)["estimate_order.small_searches"].message

@@ -4,13 +4,13 @@ Student code could put a private input in its result or its error, or keep it fo
 public inputs are run again in a process that has met no private one.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from grader.judging.diagnose import Observation, diagnose
 from grader.judging.judge import Judge
 from grader.judging.key import Case, Catalogue, KnownMistake
-from grader.judging.student import is_costly
+from grader.judging.student import NO_STAND_INS, StandIns, is_costly
 from grader.judging.verdict import Verdict, verdict_on
 from grader.sandbox.program import Failure, FailureKind
 
@@ -40,7 +40,9 @@ class Evidence:
 
     def _mistakes_on_stand_ins(self, catalogue: Catalogue) -> dict[str, list[KnownMistake]]:
         rules = self._judge.rules
-        stand_ins = set(rules.stood_in_for_naming).intersection(rules.built_on[self._function])
+        stand_ins = {
+            name: name for name in rules.built_on[self._function] if name in rules.stood_in_for_naming
+        }
         cases, singles = catalogue.on_stand_ins
         verdicts = [self._run(case, stand_ins) for case in cases]
         return diagnose(self._observed(verdicts), singles, list, rules)
@@ -86,6 +88,6 @@ class Evidence:
         outcome = self._judge.before_private_inputs.get(case) if case.label else None
         return verdict_on(case, outcome, case.expected, self._judge.rules) if outcome else None
 
-    def _run(self, case: Case, stand_ins: Collection[str] = ()) -> Verdict:
+    def _run(self, case: Case, stand_ins: StandIns = NO_STAND_INS) -> Verdict:
         outcome = self._judge.student.call_in_public(case.function, case.arguments, stand_ins)
         return verdict_on(case, outcome, case.expected, self._judge.rules)

@@ -1,13 +1,13 @@
 """Decides, case by case, whether a function is right, and whose fault it is if not."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from grader.intake.submission import Submission
 from grader.judging.key import Case, Key
 from grader.judging.rules import Breakdown, Rules, Way
-from grader.judging.student import Student, is_costly
+from grader.judging.student import NO_STAND_INS, StandIns, Student, is_costly
 from grader.judging.verdict import Outcome, Verdict, verdict_on
 from grader.result import EARNS_POINTS, Status
 from grader.sandbox.confined import wire
@@ -128,7 +128,7 @@ class Judge:
         elif has_own_fault and (case.is_long or not faulty):
             return verdict
         own = self._on_its_own_logic(verdict, suspects)
-        verdict = replace(verdict, status=own.status, own_quantities=own.own_quantities)
+        verdict = replace(verdict, status=own.status, own_quantities=own.own_quantities, doubt=own.doubt)
         if faulty or own.status in ("failed", "review"):
             return verdict
         return replace(verdict, status="review", doubt=self._doubt(case.function))
@@ -155,11 +155,15 @@ class Judge:
                 return _blocked(verdict)
         if composed.status == "blocked" and self.at_fault(case.function) and not case.is_long:
             stood_in = self._with_stand_ins(case)
+            if _tripped_on_a_tuple(stood_in.outcome) and not _was_raised_in(case.function, verdict.outcome):
+                below = " and ".join(self.at_fault(case.function))
+                doubt = f"Its own logic may be right, but cannot be tried without its own {below}."
+                return replace(stood_in, status="review", doubt=doubt)
             if stood_in.status == "carried" or self._proves_own_fault(stood_in, verdict.outcome, suspects):
                 return stood_in
         return composed
 
-    def _by_composition(self, case: Case, outcome: Outcome, stand_ins: Collection[str] = ()) -> Verdict:
+    def _by_composition(self, case: Case, outcome: Outcome, stand_ins: StandIns = NO_STAND_INS) -> Verdict:
         ways = self.rules.ways(partial(self.student.call, stand_ins=stand_ins), case)
         unjudged = Verdict(case, outcome, "failed", own_quantities=None)
         misses = []
@@ -186,10 +190,17 @@ class Judge:
     def _with_stand_ins(self, case: Case) -> Verdict:
         """First for all the steps, which then fit together. Then for the faulty functions alone,
         since a caller may have its own copy of a step."""
-        faulty = frozenset(self.at_fault(case.function))
-        steps = set(self.rules.steps).intersection(self.rules.built_on[case.function])
+        faulty = self.at_fault(case.function)
+        steps = [name for name in self.rules.built_on[case.function] if name in self.rules.steps]
+        choices: list[StandIns] = []
+        for names in (faulty + steps, faulty):
+            usual = {name: name for name in names}
+            other = {name: self.rules.other_forms.get(name, name) for name in names}
+            for choice in (usual, other):
+                if choice not in choices:
+                    choices.append(choice)
         attempts = []
-        for stand_ins in dict.fromkeys([faulty | steps, faulty]):
+        for stand_ins in choices:
             outcome = self.student.call(case.function, case.arguments, stand_ins)
             attempts.append(self._by_composition(case, outcome, stand_ins))
             if attempts[-1].status != "failed":
@@ -238,5 +249,11 @@ def _is_well_formed(verdict: Verdict) -> bool:
     return bool(verdict.quantities) and all(q.got.shape == q.expected.shape for q in verdict.quantities)
 
 
-def _was_raised_in(function: str, failure: Failure) -> bool:
-    return bool(failure.frames) and failure.frames[-1].function == function
+def _was_raised_in(function: str, outcome: Outcome) -> bool:
+    return isinstance(outcome, Failure) and bool(outcome.frames) and outcome.frames[-1].function == function
+
+
+def _tripped_on_a_tuple(outcome: Outcome) -> bool:
+    """A stand-in returns a plain tuple, where the student's own function may return a record."""
+    signs = ("'tuple' object", "tuple indices", "values to unpack")
+    return isinstance(outcome, Failure) and any(sign in outcome.message for sign in signs)

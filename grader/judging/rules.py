@@ -31,6 +31,7 @@ class Rules(Protocol):
     built_on: Mapping[str, tuple[str, ...]]
     outputs: Mapping[str, tuple[str, ...]]  # labels of quantities, for a function that has several
     stand_ins: str  # source text with a tame substitute for each lower function
+    other_forms: Mapping[str, str]  # a second substitute, where a function may rightly return either of two
     steps: tuple[str, ...]  # the lowest functions, whose stand-ins fit together
     stood_in_for_naming: tuple[str, ...]  # as they were when the key's mistakes were run on stand-ins
 
@@ -39,8 +40,8 @@ class Rules(Protocol):
 
     def ways(self, call: Call, case: Case) -> list[Way]: ...
 
-    def stand_in(self, function: str, arguments: Sequence[Any]) -> Any:
-        """What the function's substitute returns."""
+    def stand_in(self, name: str, arguments: Sequence[Any]) -> Any:
+        """What the substitute of that name returns."""
 
     def stands_alone(self, case: Case) -> bool:
         """Its check tests one formula, and no mistake elsewhere in the function can show there."""

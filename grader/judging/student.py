@@ -1,7 +1,7 @@
 """Calls a student's functions with the array type that they take and a time limit that suits their speed."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -14,6 +14,8 @@ from grader.settings import Limits
 OUTPUT_BYTES_PER_WORK = 500
 COSTLY_FAILURES = {FailureKind.TIMEOUT, FailureKind.MEMORY, FailureKind.OUTPUT, FailureKind.TOO_LARGE}
 MAX_COSTLY_FAILURES = 2
+StandIns = Mapping[str, str]  # for each function that is replaced during a call, its substitute's name
+NO_STAND_INS: StandIns = {}
 
 
 class Trial(NamedTuple):
@@ -48,14 +50,13 @@ class Student:
             self.program.expect([self._plain_call(function, arguments) for arguments in inputs])
 
     def call(
-        self, function: str, arguments: Sequence[Any], stand_ins: Collection[str] = ()
+        self, function: str, arguments: Sequence[Any], stand_ins: StandIns = NO_STAND_INS
     ) -> Returned | Failure:
-        """`stand_ins` names the functions that are replaced during this call."""
         self._may_know_secrets = self._has_secrets
         return self._call(function, arguments, stand_ins)
 
     def call_in_public(
-        self, function: str, arguments: Sequence[Any], stand_ins: Collection[str] = ()
+        self, function: str, arguments: Sequence[Any], stand_ins: StandIns = NO_STAND_INS
     ) -> Returned | Failure:
         """For an outcome that may be shown. It comes from a process that has met no private input."""
         if self._may_know_secrets:
@@ -66,11 +67,9 @@ class Student:
     def excuse_costly_failures(self) -> None:
         self._costly_failures.clear()
 
-    def _call(
-        self, function: str, arguments: Sequence[Any], stand_ins: Collection[str]
-    ) -> Returned | Failure:
+    def _call(self, function: str, arguments: Sequence[Any], stand_ins: StandIns) -> Returned | Failure:
         if function in stand_ins:
-            return Returned(to_plain(self.rules.stand_in(function, arguments)), 0, ())
+            return Returned(to_plain(self.rules.stand_in(stand_ins[function], arguments)), 0, ())
         trial = Trial(function, bool(stand_ins))
         if earlier := self._reason_not_to_call(trial, stand_ins):
             return earlier
@@ -78,7 +77,7 @@ class Student:
         seconds = self.limits.call_seconds + self.limits.slack * self._seconds_per_work(function) * work
         call = self._plain_call(function, arguments)
         if stand_ins:
-            call = call._replace(stand_ins=[self.rules.stand_ins, sorted(stand_ins)])
+            call = call._replace(stand_ins=[self.rules.stand_ins, stand_ins])
         failures = []
         for form in dict.fromkeys([call.form, *self._forms]):
             outcome = self.program.call(call._replace(form=form), seconds)
@@ -101,7 +100,7 @@ class Student:
             function, arguments, self.form(function), output_bytes, self.rules.result_bytes(function, work)
         )
 
-    def _reason_not_to_call(self, trial: Trial, stand_ins: Collection[str]) -> Failure | None:
+    def _reason_not_to_call(self, trial: Trial, stand_ins: StandIns) -> Failure | None:
         """It has been given up, or it uses a function that was given up before it ever returned."""
         definition = self.program.outline.functions.get(trial.function)
         below = definition.calls if definition else []

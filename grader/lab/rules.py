@@ -23,6 +23,7 @@ class LabRules:
     built_on: Mapping[str, tuple[str, ...]] = BUILT_ON
     outputs: Mapping[str, tuple[str, ...]] = OUTPUTS
     stand_ins = Path(stand_ins.__file__).read_text("utf-8")
+    other_forms: Mapping[str, str] = {"run_em": "run_em_without_start"}
     steps: tuple[str, ...] = ("e_step", "m_step", "log_likelihood")
     stood_in_for_naming: tuple[str, ...] = (*steps, "run_em", "merge_closest")
 
@@ -35,8 +36,8 @@ class LabRules:
     def ways(self, call: Call, case: Case) -> list[Way]:
         return Composer(call, case).ways()
 
-    def stand_in(self, function: str, arguments: Sequence[Any]) -> Any:
-        return getattr(stand_ins, function)(*arguments)
+    def stand_in(self, name: str, arguments: Sequence[Any]) -> Any:
+        return getattr(stand_ins, name)(*arguments)
 
     def is_edge(self, case: Case) -> bool:
         return is_edge(case)

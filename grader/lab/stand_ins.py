@@ -45,6 +45,11 @@ def run_em(Y: Any, weights: Any, means: Any, covariances: Any, num_iterations: A
     return (*states[-1], [log_likelihood(Y, *state) for state in states])
 
 
+def run_em_without_start(Y: Any, weights: Any, means: Any, covariances: Any, num_iterations: Any) -> Any:
+    *mixture, history = run_em(Y, weights, means, covariances, num_iterations)
+    return (*mixture, history[1:])
+
+
 def mdl(Y: Any, weights: Any, means: Any, covariances: Any) -> Any:
     return 7.3 * len(weights) - log_likelihood(Y, weights, means, covariances)
 

@@ -12,7 +12,7 @@ class Call(NamedTuple):
     form: str  # "numpy", or the torch dtype in which to pass the arrays
     output_bytes: int  # how much it may print
     result_bytes: int
-    stand_ins: Any = None  # source text, and the names of the functions in it that replace the student's
+    stand_ins: Any = None  # source text, and by function, the name in it of the one that replaces it
 
 
 class Keywords(NamedTuple):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import inspect
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from .loader import Loader
@@ -20,7 +20,7 @@ def replaced(
     defined: dict[str, Any] = {}
     exec(source, defined)
 
-    substitutes = {name: _adapted(defined[name], functions.get(name), form) for name in names}
+    substitutes = {name: _adapted(defined[names[name]], functions.get(name), form) for name in names}
     current = {**functions, **substitutes}
     originals = [(namespace, dict(namespace)) for namespace in _namespaces(functions, loader)]
     changed = []
@@ -46,7 +46,7 @@ def _namespaces(functions: dict[str, Any], loader: Loader) -> list[dict[str, Any
 
 
 def _places(
-    namespace: dict[str, Any], functions: dict[str, Any], current: dict[str, Any], names: list[str]
+    namespace: dict[str, Any], functions: dict[str, Any], current: dict[str, Any], names: Collection[str]
 ) -> Iterator[tuple[str, str]]:
     """The names in a module that should refer to one of the current functions, and to which."""
     for name in names:
