@@ -10,6 +10,9 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from grader.batch.overview import Overview
+from grader.feedback.html import render_report
+from grader.lab.graded import Graded
+from grader.result import CheckResult, Result
 from reference import data
 from reference.mistakes import SOLUTION
 from tests.conftest import SPECS, edited, needs, run_grader, sweep_of, with_prelude, write_files
@@ -170,3 +173,9 @@ def test_the_worked_solution(visit, tmp_path, source):
     ):
         assert words in text
     assert "has no labels" not in text and page.locator("figure > svg").count() == 20 and fits_its_width(page)
+
+
+@pytest.mark.parametrize(("points", "is_said"), [(2, True), (1.5, False)])
+def test_a_report_says_nothing_to_fix_only_if_no_marker_took_points(points, is_said):
+    check = CheckResult("pdf.D1.plot", "pdf.D1", "The plot", "marked", 2, "", points, in_pdf=True)
+    assert ("Nothing to fix" in render_report(Graded(Result("sample", [check])))) == is_said
