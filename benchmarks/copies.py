@@ -25,7 +25,8 @@ from grader.intake.submission import Submission
 from grader.lab.functions import FUNCTIONS
 from grader.lab.own_work import own_work
 from grader.lab.report.reading import read_report
-from grader.sandbox.launcher import Client, Sandbox
+from grader.sandbox.clients import Client
+from grader.sandbox.launcher import Sandbox
 from grader.settings import load_settings
 
 ONE_PROMPT = CORPUS / "one_prompt_alike"  # model-written; the bars were not set on these

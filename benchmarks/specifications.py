@@ -18,8 +18,10 @@ from grader.lab.identity import MODULE
 from grader.lab.specs.check import TITLES, spec_checks
 from grader.lab.specs.facts import CodeFacts
 from grader.result import CheckResult
-from grader.sandbox.launcher import Client, Sandbox
-from grader.sandbox.program import Outline, Program
+from grader.sandbox.clients import Client
+from grader.sandbox.launcher import Sandbox
+from grader.sandbox.outline import Outline
+from grader.sandbox.program import Program
 from grader.settings import load_settings
 
 CORPUS = Path(__file__).parent.parent / "tests" / "corpus" / "specs"

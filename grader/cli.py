@@ -15,7 +15,8 @@ from grader.errors import GraderError
 from grader.installation import require_reference
 from grader.lab.functions import FUNCTIONS
 from grader.lab.identity import GRADE_ITEM, SUBJECT
-from grader.sandbox.launcher import Sandbox, find_interpreter
+from grader.sandbox.interpreter import find_interpreter
+from grader.sandbox.launcher import Sandbox
 
 if TYPE_CHECKING:
     from grader.batch.overview import Overview

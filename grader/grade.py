@@ -27,7 +27,7 @@ from grader.lab.rules import LabRules
 from grader.lab.specs.check import spec_checks
 from grader.lab.specs.facts import code_facts
 from grader.result import CheckResult, Result
-from grader.sandbox.launcher import Client
+from grader.sandbox.clients import Client
 from grader.sandbox.program import Program
 from grader.settings import Settings, Tolerances
 

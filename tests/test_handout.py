@@ -15,7 +15,7 @@ from grader.lab import handout
 from grader.lab.plausibility import could_be_true_labels, implausibility
 from grader.lab.rules import LabRules
 from grader.sandbox.confined.plain import to_plain
-from grader.sandbox.program import Returned
+from grader.sandbox.outcomes import Returned
 from grader.settings import load_settings
 from reference import data, experiments, lab6
 from reference.mistakes import SOLUTION

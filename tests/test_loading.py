@@ -17,9 +17,10 @@ from grader.lab.functions import ARGUMENTS
 from grader.lab.identity import MODULE
 from grader.lab.notes import held_if_doubtful
 from grader.result import to_json
+from grader.sandbox.clients import FreshClient
 from grader.sandbox.confined import syntax
 from grader.sandbox.confined.calls import Call
-from grader.sandbox.launcher import FreshClient, Sandbox
+from grader.sandbox.launcher import Sandbox
 from grader.sandbox.program import Program
 from grader.settings import load_settings
 from reference import data

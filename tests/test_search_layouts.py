@@ -12,7 +12,7 @@ from grader.lab.rules import LabRules
 from grader.lab.search.offered import SearchLines, search_lines
 from grader.sandbox.confined import wire
 from grader.sandbox.confined.plain import to_plain
-from grader.sandbox.program import Returned
+from grader.sandbox.outcomes import Returned
 from grader.settings import load_settings
 from tests.conftest import by_id, edited, subjects
 from tests.search_layouts import FOR_REVIEW, LAYOUTS, Stage, each, flat, keyed

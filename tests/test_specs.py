@@ -20,7 +20,7 @@ from grader.lab.specs.models import schema
 from grader.lab.specs.shapes import shapes_in
 from grader.lab.specs.vocabulary import claims
 from grader.result import Region
-from grader.sandbox.program import Documentation, Outline
+from grader.sandbox.outline import Documentation, Outline
 from reference.mistakes import SOLUTION
 from tests.conftest import ROOT, SPECS, by_id, edited, with_prelude
 

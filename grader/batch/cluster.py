@@ -17,7 +17,8 @@ from grader.installation import source_digest
 from grader.intake.submission import Submission
 from grader.judging.key import Key
 from grader.lab.graded import Graded
-from grader.sandbox.launcher import Sandbox, find_interpreter
+from grader.sandbox.interpreter import find_interpreter
+from grader.sandbox.launcher import Sandbox
 from grader.settings import Settings
 
 _sandbox_lock = threading.Lock()

@@ -11,7 +11,7 @@ from grader.intake.submission import Submission
 from grader.judging.key import Key
 from grader.lab.graded import Graded
 from grader.result import to_json
-from grader.sandbox.launcher import Client
+from grader.sandbox.clients import Client
 from grader.settings import Settings
 
 

@@ -18,7 +18,8 @@ from grader.errors import GraderError
 from grader.intake.submission import Submission
 from grader.judging.key import Key
 from grader.lab.graded import Graded
-from grader.sandbox.launcher import Client, Sandbox
+from grader.sandbox.clients import Client
+from grader.sandbox.launcher import Sandbox
 from grader.settings import Settings
 
 _grade: Callable[[Submission], Graded]  # set in each of the pool's processes, so that the key is sent once

@@ -8,7 +8,7 @@ from PIL import Image
 
 from grader.batch.store import Store
 from grader.result import Region
-from grader.sandbox.launcher import Client
+from grader.sandbox.clients import Client
 from grader.sandbox.pdf import UnreadablePdf, draw_region, page_sizes
 from grader.settings import Limits
 

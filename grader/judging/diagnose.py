@@ -15,7 +15,7 @@ from grader.judging.key import Case, KnownMistake, KnownPair
 from grader.judging.rules import Rules
 from grader.judging.verdict import Verdict, verdict_on
 from grader.sandbox.confined.plain import to_plain
-from grader.sandbox.program import Failure, Returned
+from grader.sandbox.outcomes import Failure, Returned
 
 ARITHMETIC_ERROR = (
     r"ZeroDivisionError|FloatingPointError: (?!under)|math domain error|expected a positive input"

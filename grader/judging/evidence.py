@@ -12,7 +12,7 @@ from grader.judging.judge import Judge
 from grader.judging.key import Case, Catalogue, KnownMistake
 from grader.judging.student import NO_STAND_INS, StandIns, is_costly
 from grader.judging.verdict import Verdict, verdict_on
-from grader.sandbox.program import Failure, FailureKind
+from grader.sandbox.outcomes import Failure, FailureKind
 
 
 class Evidence:

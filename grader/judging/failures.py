@@ -1,7 +1,7 @@
 """Which failures may not be the student's own."""
 
 from grader.sandbox.launcher import OWN_PACKAGES
-from grader.sandbox.program import Failure, FailureKind
+from grader.sandbox.outcomes import Failure, FailureKind
 
 GPU_WORDS = ("CUDA", "NVIDIA", "for mps devices")
 # Told by its text, since as a plain error it lets the same call be tried with tensors, which have it too.

@@ -8,12 +8,11 @@ from grader.intake.submission import Submission
 from grader.judging.key import Case, Key
 from grader.judging.rules import Breakdown, Rules, Way
 from grader.judging.student import NO_STAND_INS, StandIns, Student, is_costly
-from grader.judging.verdict import Outcome, Verdict, verdict_on
+from grader.judging.verdict import Verdict, verdict_on
 from grader.result import EARNS_POINTS, Status
 from grader.sandbox.confined import wire
-from grader.sandbox.program import Failure, Returned
+from grader.sandbox.outcomes import Failure, Outcome, Returned
 
-__all__ = ["Judge", "Verdict"]
 LENIENT_FIRST: list[Status] = ["carried", "blocked", "review", "failed"]
 
 

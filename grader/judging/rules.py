@@ -5,9 +5,9 @@ from typing import Any, NamedTuple, Protocol
 
 from grader.judging.key import Case
 from grader.judging.quantity import Quantity
-from grader.sandbox.program import Failure, Returned
+from grader.sandbox.outcomes import Outcome, Returned
 
-Call = Callable[[str, Sequence[Any]], Returned | Failure]
+Call = Callable[[str, Sequence[Any]], Outcome]
 
 
 class Breakdown(Exception):

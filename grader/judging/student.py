@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from grader.judging.rules import Rules
 from grader.sandbox.confined.calls import Call
 from grader.sandbox.confined.plain import to_plain
-from grader.sandbox.program import Failure, FailureKind, Program, Returned
+from grader.sandbox.outcomes import Failure, FailureKind, Outcome, Returned
+from grader.sandbox.program import Program
 from grader.settings import Limits
 
 OUTPUT_BYTES_PER_WORK = 500
@@ -49,15 +50,13 @@ class Student:
         if len(self._forms) == 1:
             self.program.expect([self._plain_call(function, arguments) for arguments in inputs])
 
-    def call(
-        self, function: str, arguments: Sequence[Any], stand_ins: StandIns = NO_STAND_INS
-    ) -> Returned | Failure:
+    def call(self, function: str, arguments: Sequence[Any], stand_ins: StandIns = NO_STAND_INS) -> Outcome:
         self._may_know_secrets = self._has_secrets
         return self._call(function, arguments, stand_ins)
 
     def call_in_public(
         self, function: str, arguments: Sequence[Any], stand_ins: StandIns = NO_STAND_INS
-    ) -> Returned | Failure:
+    ) -> Outcome:
         """For an outcome that may be shown. It comes from a process that has met no private input."""
         if self._may_know_secrets:
             self.program.start_afresh()
@@ -67,7 +66,7 @@ class Student:
     def excuse_costly_failures(self) -> None:
         self._costly_failures.clear()
 
-    def _call(self, function: str, arguments: Sequence[Any], stand_ins: StandIns) -> Returned | Failure:
+    def _call(self, function: str, arguments: Sequence[Any], stand_ins: StandIns) -> Outcome:
         if function in stand_ins:
             return Returned(to_plain(self.rules.stand_in(stand_ins[function], arguments)), 0, ())
         trial = Trial(function, bool(stand_ins))
@@ -144,7 +143,7 @@ class Student:
         return max(self._rate.get(function, 0), sum(self._rate.get(name, 0) for name in steps))
 
 
-def is_costly(outcome: Returned | Failure) -> bool:
+def is_costly(outcome: Outcome) -> bool:
     return isinstance(outcome, Failure) and outcome.kind in COSTLY_FAILURES
 
 

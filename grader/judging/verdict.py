@@ -8,9 +8,7 @@ from grader.judging.key import Case
 from grader.judging.quantity import Malformed, Quantity, Unreadable
 from grader.judging.rules import Rules
 from grader.result import Status
-from grader.sandbox.program import Failure, Returned
-
-Outcome = Returned | Failure
+from grader.sandbox.outcomes import Failure, Outcome
 
 
 @dataclass(frozen=True)

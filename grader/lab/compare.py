@@ -13,7 +13,7 @@ from grader.lab.functions import MIXTURE, sizes_of
 from grader.lab.search.compare import compare_search
 from grader.lab.search.contents import contents_of
 from grader.lab.search.expected import ExpectedSearch
-from grader.sandbox.program import Returned
+from grader.sandbox.outcomes import Returned
 from grader.settings import Tolerances
 
 SMALLEST_USABLE_VARIANCE = 1e-12

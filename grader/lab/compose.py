@@ -14,7 +14,7 @@ from grader.lab.forms import as_mixture, as_number, as_posteriors, as_run
 from grader.lab.functions import sizes_of
 from grader.lab.handout import ITERATIONS
 from grader.lab.search.expected import MAX_EXTRA_POINTS, ExpectedSearch
-from grader.sandbox.program import Returned
+from grader.sandbox.outcomes import Returned
 
 Mixture = list[Array]
 VISIBLE = 5e-3  # a relative change that is well clear of every tolerance

@@ -14,7 +14,7 @@ from grader.lab.search.contents import outline
 from grader.lab.shares import NO_SHARE, Share, share_of
 from grader.lab.snippets import snippet
 from grader.result import PRECEDENCE, CheckResult, Diagnosis
-from grader.sandbox.program import Failure, Returned
+from grader.sandbox.outcomes import Failure, Returned
 from grader.settings import Tolerances
 
 REMOVED_FROM_NUMPY = (

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from grader.judging.failures import NUMPY_2_ONLY, needs_a_person, wants_a_gpu
 from grader.lab.identity import COURSE_PACKAGES, MODULE
-from grader.sandbox.program import Failure, FailureKind
+from grader.sandbox.outcomes import Failure, FailureKind
 
 # Each follows the function's name.
 MESSAGES = {

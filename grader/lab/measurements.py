@@ -8,7 +8,7 @@ from grader.judging.verdict import Verdict, verdict_on
 from grader.lab.forms import as_run
 from grader.lab.functions import work
 from grader.result import Measurement
-from grader.sandbox.program import Returned
+from grader.sandbox.outcomes import Returned
 from grader.settings import Tolerances
 
 MAX_CASES_SHOWN_IN_FULL = 3

@@ -7,7 +7,8 @@ from grader.intake.kinds import DOCUMENTS, REPORTS
 from grader.intake.submission import Submission
 from grader.judging.student import Student
 from grader.result import CheckResult
-from grader.sandbox.program import Outline, Program, Remark, SyntaxProblem
+from grader.sandbox.outline import Outline, Remark, SyntaxProblem
+from grader.sandbox.program import Program
 
 MAX_SHOWN = 5
 
@@ -32,7 +33,7 @@ def held_if_doubtful(
     checks: list[CheckResult], submission: Submission, program: Program
 ) -> list[CheckResult]:
     """A failure proves nothing if the loader had to guess which of a setting's values is meant."""
-    settings = {function: submission.locate(file, line) for file, line, function in program.doubtful}
+    settings = {function: submission.locate(file, line) for file, line, function in program.loading.doubtful}
     held = []
     for check in checks:
         if check.status == "failed" and (location := settings.get(check.subject)):
@@ -51,7 +52,7 @@ def held_if_doubtful(
 def loading_notes(submission: Submission, student: Student) -> list[str]:
     program = student.program
     notes = [*_unread_notes(submission), *_statement_notes(submission, program)]
-    for function, keywords in program.keyword_only.items():
+    for function, keywords in program.loading.keyword_only.items():
         notes.append(
             f"{function} takes {' and '.join(keywords)} by keyword only. That costs no points, "
             "but a call written as in the handout will fail."
@@ -74,13 +75,13 @@ def _unread_notes(submission: Submission) -> Iterator[str]:
 
 
 def _statement_notes(submission: Submission, program: Program) -> Iterator[str]:
-    if program.left_out:
-        places = [str(submission.locate(file, line)) for file, line, _ in program.left_out]
+    if program.loading.left_out:
+        places = [str(submission.locate(file, line)) for file, line, _ in program.loading.left_out]
         yield (
             f"Top-level script code was skipped, at no cost: {_first_few(places)}. "
             'Code under `if __name__ == "__main__":` does not run when a file is imported.'
         )
-    failed = list(program.failed)
+    failed = list(program.loading.failed)
     for problem in program.outline.syntax_errors:
         if problem.newer_python:
             reason = f"it seems to need Python {problem.newer_python}, which is newer than the grader's"

@@ -17,7 +17,7 @@ from grader.lab.plausibility import could_be_true_labels, implausibility
 from grader.lab.report.costs import count_printed
 from grader.lab.report.reading import NoReport, Report
 from grader.lab.usual_draws import matching_draw, usual_draws
-from grader.sandbox.launcher import Client
+from grader.sandbox.clients import Client
 from grader.sandbox.scripts import Sighting, sightings
 from grader.settings import Limits
 

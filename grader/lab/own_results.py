@@ -14,7 +14,7 @@ from grader.lab.functions import sizes
 from grader.lab.handout import ITERATIONS, MAX_ORDER
 from grader.lab.search.offered import search_lines
 from grader.lab.usual_draws import usual_draws
-from grader.sandbox.program import Returned
+from grader.sandbox.outcomes import Returned
 
 LARGEST = 1e100  # a value beyond this, or NaN, can be neither plotted nor stored
 MAX_COSTS = 5 * ITERATIONS  # that are kept of one run, however long its history

@@ -12,7 +12,7 @@ from grader.lab.compare import compare
 from grader.lab.compose import Composer
 from grader.lab.edges import has_far_points, has_tiny_variances, is_edge
 from grader.lab.functions import ARGUMENTS, BUILT_ON, OUTPUTS, sizes_of, work
-from grader.sandbox.program import Returned
+from grader.sandbox.outcomes import Returned
 from grader.settings import Tolerances
 
 RESULT_BYTES_PER_WORK = 64

@@ -48,7 +48,7 @@ def snippet(case: Case, file: str, student: Student, submission: Submission) -> 
 def _script_lines(student: Student, submission: Submission) -> dict[str, list[int]]:
     """By file, the top-level statements that the grader left out and an import would run."""
     lines: dict[str, list[int]] = {}
-    for file, line, _ in student.program.left_out + student.program.failed:
+    for file, line, _ in student.program.loading.left_out + student.program.loading.failed:
         is_guarded = submission.locate(file, line).code.startswith("if __name__")
         if file.endswith(".py") and file in submission.sources and not is_guarded:
             lines.setdefault(file, []).append(line)

@@ -1,172 +1,31 @@
-"""Starts worker processes: by fork from a warm process on Linux, afresh elsewhere."""
+"""The warm process from which workers fork, from its start to its end."""
 
 import importlib.util
 import json
 import os
 import secrets
-import shutil
 import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import IO, Any, NamedTuple, Self
-
-import psutil
+from typing import Self
 
 from grader.errors import GraderError
-from grader.installation import is_student_kit
 from grader.lab.identity import SOLVING_LIBRARIES
+from grader.sandbox.clients import Client, ForkClient, FreshClient
+from grader.sandbox.interpreter import start_confined
 
 # Unreadable to student code, like the libraries that would do the lab for a student.
 OWN_PACKAGES = ["reference", "grader", "specs", "student_template"]
-# What an interpreter may need to start, to find the user's packages and to compute rightly. None is a secret.
-INHERITED_VARIABLES = [
-    "HOME",
-    "LD_LIBRARY_PATH",
-    "OPENBLAS_CORETYPE",
-    "OPENBLAS_L2_SIZE",
-    "PYTHONNOUSERSITE",
-    "PYTHONUSERBASE",
-]
-if sys.platform == "win32":  # it finds DLLs by PATH, and the user's packages by APPDATA
-    INHERITED_VARIABLES += ["APPDATA", "PATH", "PROCESSOR_ARCHITECTURE", "SYSTEMROOT", "USERNAME", "WINDIR"]
-WORKER_VARIABLES = {
-    "PATH": os.defpath,
-    "MPLBACKEND": "Agg",
-    "PYTHONHASHSEED": "0",
-    "PYTHONUTF8": "1",
-    "MKL_NUM_THREADS": "1",
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "VECLIB_MAXIMUM_THREADS": "1",
-    # glibc would hand numpy's temporaries back to the kernel, and fault them in again, at every iteration.
-    "MALLOC_TRIM_THRESHOLD_": str(32 << 20),
-    "MALLOC_MMAP_THRESHOLD_": str(4 << 20),
-    "MALLOC_ARENA_MAX": "1",  # an arena for each thread would use up the address space
-}
-if is_student_kit():
-    WORKER_VARIABLES["GRADER_MATPLOTLIB_IS_OPTIONAL"] = "1"
 WAY_TO_A_SANDBOX = {
     "linux": "Use Linux 5.13+ with Landlock and libseccomp2, or run as root in a Linux container",
     "win32": "Run `wsl --install`, and install and run the grader in the Ubuntu that it gives you",
     "darwin": "Install and run the grader in a Linux container, such as Docker's python:3.12",
 }
-
-
-class Process(NamedTuple):
-    incoming: IO[bytes]  # the worker's first message is its process id
-    outgoing: IO[bytes]
-    end: Callable[[int, bool], int]  # given the id, and whether the exit status is wanted
-
-
-def find_interpreter(name: str | None) -> str | None:
-    if not name:
-        return None
-    found = shutil.which(name)
-    if not found:
-        raise GraderError(f"--python: {name} is not a program that can be run on {socket.gethostname()}.")
-    # Not resolved: a virtual environment's python is a link, and following it would leave the environment.
-    return os.path.abspath(found)
-
-
-def _start(python: str, module: str, function: str, argument: str, **options: Any) -> subprocess.Popen[bytes]:
-    """Calls a function of `confined` in a new interpreter, which keeps no path to the rest of the grader."""
-    statements = [
-        "import gc, sys",
-        "gc.set_threshold(20_000)",
-        f"sys.path[0] = {str(Path(__file__).parent)!r}",
-        f"from confined import {module}",
-        "del sys.path[0]",
-        f"{module}.{function}(sys.argv[1])",
-    ]
-    inherited = {name: os.environ[name] for name in INHERITED_VARIABLES if name in os.environ}
-    try:
-        return subprocess.Popen(
-            [python, "-c", "; ".join(statements), argument],
-            env=WORKER_VARIABLES | inherited,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            start_new_session=True,
-            **options,
-        )
-    except OSError as error:
-        raise GraderError(f"Cannot run {python}: {error.strerror}.") from error
-
-
-class ForkClient(NamedTuple):
-    """The way to a warm process. It can be sent to other processes on this machine."""
-
-    address: str
-    documents_address: str  # of a warm process of the grader's own interpreter, which has pdfium
-
-    def for_documents(self) -> "ForkClient":
-        return ForkClient(self.documents_address, self.documents_address)
-
-    def _request(self, **request: Any) -> socket.socket:
-        from grader.sandbox.confined import wire  # late, so that numpy loads while the warm process starts
-
-        connection = socket.socket(socket.AF_UNIX)
-        try:
-            connection.connect(self.address)
-            connection.sendall(wire.encode(request))
-        except OSError as error:
-            connection.close()
-            raise GraderError("The sandbox has stopped. Run the command again.") from error
-        return connection
-
-    def preload(self, modules: Iterable[str]) -> None:
-        self._request(preload=list(modules)).close()
-
-    def spawn(self, modules: Iterable[str], memory_bytes: int) -> Process:
-        with self._request(preload=list(modules), memory_bytes=memory_bytes) as connection:
-            return Process(connection.makefile("rb"), connection.makefile("wb"), self._end)
-
-    def _end(self, pid: int, want_status: bool) -> int:
-        from grader.sandbox.confined import wire
-
-        with self._request(reap=pid) as connection, connection.makefile("rb") as stream:
-            return int(wire.read(stream)) if want_status else 0
-
-
-class FreshClient(NamedTuple):
-    """Starts an interpreter per submission, with limits but no confinement."""
-
-    python: str
-
-    def for_documents(self) -> "FreshClient":
-        return FreshClient(sys.executable)
-
-    def preload(self, modules: Iterable[str]) -> None:
-        """Nothing outlives a submission here, so there is nothing to warm."""
-
-    def spawn(self, modules: Iterable[str], memory_bytes: int) -> Process:
-        scratch = tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True)
-        folder = os.path.realpath(scratch.name)
-        child = _start(self.python, "tasks", "serve_on_standard_streams", folder, cwd=folder)
-        assert child.stdin and child.stdout
-
-        def end(pid: int, want_status: bool) -> int:
-            child.kill()
-            with scratch:
-                status = child.wait()
-                if pid != child.pid:  # Windows starts a virtual environment's Python through a launcher
-                    _wait_for_exit(pid)
-                return status
-
-        return Process(child.stdout, child.stdin, end)
-
-
-def _wait_for_exit(pid: int) -> None:
-    """Until then, Windows will not remove the folder that the process works in."""
-    with suppress(psutil.Error):
-        psutil.Process(pid).wait(timeout=5)
-
-
-Client = ForkClient | FreshClient
 
 
 class Sandbox:
@@ -198,7 +57,7 @@ class Sandbox:
                 "confine": confine,
                 "kept_jail": str(kept_jail) if kept_jail else None,
             }
-            self._warm = _start(
+            self._warm = start_confined(
                 self.python,
                 "warm",
                 "main",

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader.result import Region
+from grader.sandbox.clients import Client
 from grader.sandbox.confined import wire
 from grader.sandbox.confined.pdf_terms import MAX_PICTURES, Problem
-from grader.sandbox.launcher import Client
 from grader.sandbox.session import BROKEN, Session
 from grader.settings import Limits
 

@@ -3,21 +3,21 @@
 import re
 import time
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
-from enum import StrEnum, auto
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from grader.intake.submission import Submission
 from grader.lab.identity import SOLVING_LIBRARIES
+from grader.sandbox.clients import Client
 from grader.sandbox.confined import wire
 from grader.sandbox.confined.calls import Call
-from grader.sandbox.launcher import Client
+from grader.sandbox.outcomes import Failure, FailureKind, Frame, Outcome
+from grader.sandbox.outline import Definition, Loading, Outline, Place
+from grader.sandbox.replies import read_loading, read_outcome, read_outline, read_place
 from grader.sandbox.session import BROKEN, Session
 from grader.settings import Limits
 
 MAX_LOAD_INCIDENTS = 3  # after these, only imports and definitions are run
 MAX_STATEMENTS = 20_000
-MAX_REPORTED = 500
 # The only names that a submission can make the warm process import.
 WARM_MODULES = {
     "scipy.special": r"scipy\.special|from scipy import [\w ,(]{0,80}special",
@@ -25,45 +25,6 @@ WARM_MODULES = {
     "scipy.stats": r"scipy\.stats|from scipy import [\w ,(]{0,80}stats",
     "torch": r"(?:import|from) torch",
 }
-
-
-class FailureKind(StrEnum):
-    # Known from the files alone.
-    MISSING = auto()
-    STUB = auto()
-    AMBIGUOUS = auto()  # files tie
-    UNOPENED = auto()  # it may be in a file that could not be opened
-    # Seen from outside the worker.
-    TIMEOUT = auto()
-    DIED = auto()
-    BUDGET = auto()  # the whole submission's time ran out
-    NOT_LOADED = auto()  # the worker stopped before any student code ran
-    # Reported by the worker.
-    ERROR = auto()
-    MEMORY = auto()
-    OUTPUT = auto()
-    TOO_LARGE = auto()
-    LIBRARY = auto()  # it uses a forbidden one
-    REFUSED = auto()  # by the sandbox
-    NO_MODULE = auto()
-    NO_FILE = auto()
-    WITHHELD = auto()  # it reads a submitted file that was not passed on
-    DISK_FULL = auto()
-    TOO_NEW = auto()  # syntax or a name from a later Python or library
-    NEEDS_INPUT = auto()  # from the command line, the keyboard or the environment
-
-
-SEEN_BY_THE_JUDGE = {
-    FailureKind.MISSING,
-    FailureKind.STUB,
-    FailureKind.AMBIGUOUS,
-    FailureKind.UNOPENED,
-    FailureKind.TIMEOUT,
-    FailureKind.DIED,
-    FailureKind.BUDGET,
-    FailureKind.NOT_LOADED,
-}
-REPORTED_KINDS = set(FailureKind) - SEEN_BY_THE_JUDGE
 LEAVES_PROCESS_UNFIT = {
     FailureKind.TIMEOUT,
     FailureKind.DIED,
@@ -71,87 +32,6 @@ LEAVES_PROCESS_UNFIT = {
     FailureKind.OUTPUT,
     FailureKind.BUDGET,
 }
-
-
-class Frame(NamedTuple):
-    file: str
-    line: int
-    function: str
-
-
-@dataclass(frozen=True)
-class Failure:
-    kind: FailureKind
-    message: str = ""
-    frames: tuple[Frame, ...] = ()
-    is_earlier: bool = False  # it happened on another input, and the call was not risked again
-
-
-@dataclass(frozen=True, eq=False)
-class Returned:
-    value: Any
-    seconds: float
-    changed_arguments: tuple[int, ...]
-
-
-class Place(NamedTuple):
-    file: str
-    line: int
-
-
-class Remark(NamedTuple):
-    file: str
-    line: int
-    text: str
-
-
-class SyntaxProblem(NamedTuple):
-    file: str
-    line: int
-    text: str
-    newer_python: str  # a version in which it may be valid
-
-
-class Tie(NamedTuple):
-    """Files with different versions of the same functions. `Submission.chosen_file` settles it."""
-
-    files: list[str]
-    functions: list[str]
-    differences: dict[str, list[Place]]  # the definitions and constants that differ, by name
-
-
-@dataclass(frozen=True)
-class Definition:
-    files: list[str]  # more than one is a tie
-    line: int
-    calls: list[str]
-    is_stub: bool
-    differences: dict[str, list[Place]] = field(default_factory=dict)  # between the tied files
-
-
-class Documentation(NamedTuple):
-    function: str  # empty for a module's docstring
-    file: str
-    line: int
-    text: str
-
-
-@dataclass
-class Outline:
-    functions: dict[str, Definition] = field(default_factory=dict)
-    syntax_errors: list[SyntaxProblem] = field(default_factory=list)
-    documentation: list[Documentation] = field(default_factory=list)
-    uses_torch: bool = False
-
-    @property
-    def ties(self) -> list[Tie]:
-        ties: dict[tuple[str, ...], Tie] = {}
-        for function, definition in self.functions.items():
-            if len(definition.files) > 1:
-                tie = ties.setdefault(tuple(definition.files), Tie(definition.files, [], {}))
-                tie.functions.append(function)
-                tie.differences.update(definition.differences)
-        return list(ties.values())
 
 
 def modules_to_warm(submission: Submission) -> list[str]:
@@ -167,10 +47,7 @@ class Program:
     ) -> None:
         """`functions` may map each to its arguments' usual names, for code that wants keywords."""
         self.outline = Outline()
-        self.left_out: list[Remark] = []  # experiments
-        self.failed: list[Remark] = []  # top-level statements, each with its error
-        self.doubtful: list[Remark] = []  # what may be an experiment's setting, with a function that reads it
-        self.keyword_only: dict[str, list[str]] = {}  # by function
+        self.loading = Loading()
         self._submission = submission
         self._client, self._limits = client, limits
         self._modules = modules_to_warm(submission)
@@ -210,7 +87,7 @@ class Program:
             self._stop()
         self._expected = list(calls)
 
-    def call(self, call: Call, seconds: float) -> Returned | Failure:
+    def call(self, call: Call, seconds: float) -> Outcome:
         if failure := self._why_not_callable(call.function):
             return failure
         if not self._is_expected(call):
@@ -226,7 +103,7 @@ class Program:
         self._sent_at = sent_at if self._expected else None
         try:
             reply = session.exchange(request, seconds, call.result_bytes)
-            outcome = _outcome(reply, time.perf_counter() - sent_at)
+            outcome = read_outcome(reply, time.perf_counter() - sent_at)
         except BROKEN as error:
             outcome = self._death(session, error)
         else:
@@ -280,7 +157,7 @@ class Program:
             )
             begun: list[Place] = []
             try:
-                self.outline = _outline(session.exchange(self._request, self._limits.import_seconds))
+                self.outline = read_outline(session.exchange(self._request, self._limits.import_seconds))
                 self._follow_loading(session, begun)
                 return
             except BROKEN as error:
@@ -301,13 +178,9 @@ class Program:
             if session.watchdog.verdict or not isinstance(message, dict):
                 raise EOFError
             if "at" not in message:
-                self.left_out = _remarks(message.get("left_out"))
-                self.failed = _remarks(message.get("failed"))
-                self.doubtful = _remarks(message.get("doubtful"))
-                self.keyword_only = _keywords(message.get("keywords"), self.outline.functions)
+                self.loading = read_loading(message, self.outline.functions)
                 return
-            (statement,) = _remarks([[*_as_list(message["at"]), ""]])
-            begun.append(Place(statement.file, statement.line))
+            begun.append(read_place(message["at"]))
             seconds = self._limits.import_seconds if message.get("imports") else self._limits.call_seconds
         raise wire.Unreadable
 
@@ -324,19 +197,6 @@ class Program:
             self._budget_seconds = session.watchdog.budget_seconds
 
 
-def _outline(survey: dict[str, Any]) -> Outline:
-    functions = {}
-    for function, fields in survey["functions"].items():
-        differences = {name: [Place(*place) for place in places] for name, places in fields["differences"]}
-        functions[function] = Definition(**(fields | {"differences": differences}))
-    documentation = [
-        Documentation(function, file, line, _savable(text))
-        for function, file, line, text in survey["documentation"]
-    ]
-    problems = [SyntaxProblem(*problem) for problem in survey["syntax_errors"]]
-    return Outline(functions, problems, documentation, survey["uses_torch"])
-
-
 def _tie_failure(definition: Definition) -> Failure:
     """Its frames are the code that differs."""
     differences = list(definition.differences.items())[:3]
@@ -346,65 +206,3 @@ def _tie_failure(definition: Definition) -> Failure:
     names = ", ".join(name for name, _ in differences)
     frames = tuple(Frame(*place, name) for name, places in differences for place in places[:5])
     return Failure(FailureKind.AMBIGUOUS, f"{files}, which differ in {names}", frames)
-
-
-def _as_list(value: Any) -> list[Any]:
-    if not isinstance(value, list):
-        raise wire.Unreadable
-    return value
-
-
-def _text(value: Any) -> str:
-    if not isinstance(value, str):
-        raise wire.Unreadable
-    return _savable(value[:500])
-
-
-def _savable(text: str) -> str:
-    """Without lone surrogates, which UTF-8 cannot hold."""
-    return text.encode(errors="replace").decode()
-
-
-def _remarks(rows: Any) -> list[Remark]:
-    remarks = []
-    for row in _as_list(rows)[:MAX_REPORTED]:
-        if len(_as_list(row)) != 3 or type(row[1]) is not int or not 0 <= row[1] < 1 << 31:
-            raise wire.Unreadable
-        remarks.append(Remark(_text(row[0]), row[1], _text(row[2])))
-    return remarks
-
-
-def _keywords(by_function: Any, functions: Collection[str]) -> dict[str, list[str]]:
-    if not isinstance(by_function, dict):
-        raise wire.Unreadable
-    return {
-        function: [_text(name) for name in _as_list(by_function[function])[:8]]
-        for function in functions
-        if by_function.get(function)
-    }
-
-
-def _outcome(reply: Any, wall_seconds: float) -> Returned | Failure:
-    """Student code can write any reply that it likes, so nothing in one is taken on trust."""
-    match reply:
-        case {"failure": {"kind": str(kind), "message": message, "frames": frames}} if kind in REPORTED_KINDS:
-            innermost = tuple(Frame(*frame) for frame in _remarks(frames)[-12:])
-            return Failure(FailureKind(kind), _text(message), innermost)
-        case {"value": value, "seconds": float(seconds), "changed": list(changed)} if seconds >= 0:
-            _check_form(value)
-            indexes = tuple(index for index in changed[:8] if type(index) is int)
-            return Returned(value, min(seconds, wall_seconds), indexes)
-    raise wire.Unreadable
-
-
-def _check_form(value: Any, depth: int = 0) -> None:
-    """Refuse what `to_plain` never makes: deep nesting, integers of any size, bytes, odd keys."""
-    if depth > 20 or type(value) in (int, bytes):
-        raise wire.Unreadable
-    if isinstance(value, dict):
-        if not all(isinstance(key, int | str) for key in value):
-            raise wire.Unreadable
-        value = list(value.values())
-    if isinstance(value, list):
-        for item in value:
-            _check_form(item, depth + 1)

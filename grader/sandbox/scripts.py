@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader.intake.submission import Submission
-from grader.sandbox.launcher import Client
+from grader.sandbox.clients import Client
 from grader.sandbox.program import modules_to_warm
 from grader.sandbox.session import BROKEN, Session
 from grader.settings import Limits

@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import Any, Self
 
 from grader.errors import GraderError
+from grader.sandbox.clients import Client
 from grader.sandbox.confined import wire
-from grader.sandbox.launcher import Client
 from grader.sandbox.watchdog import Watchdog
 
 BROKEN = (EOFError, OSError, wire.Unreadable)  # what an exchange raises when the worker is gone, or lies

@@ -11,7 +11,7 @@ from grader.lab.functions import FUNCTIONS
 from grader.lab.report.deliverables import SPECIFIED_IN, Located
 from grader.lab.report.locate import locate
 from grader.lab.report.text import figures_among, in_reading_order, plain
-from grader.sandbox.launcher import Client
+from grader.sandbox.clients import Client
 from grader.sandbox.pdf import Embedded, Page, UnreadablePdf, read_pages
 from grader.settings import Limits
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from grader.judging.quantity import Array, is_numeric
 from grader.sandbox.confined.plain import OPAQUE
-from grader.sandbox.program import Returned
+from grader.sandbox.outcomes import Returned
 
 OUTLINE_DEPTH = 3
 OUTLINE_ITEMS = 6

@@ -13,7 +13,7 @@ from grader.lab.search.expected import MAX_EXTRA_POINTS
 from grader.lab.search.names import Named
 from grader.lab.search.parse import Parsed, parse
 from grader.lab.search.series import Series
-from grader.sandbox.program import Returned
+from grader.sandbox.outcomes import Returned
 
 T = TypeVar("T")
 SAME = 2e-6  # relative: two routes to one number, in single precision

@@ -10,7 +10,7 @@ from grader.lab.specs.sources import Sources
 from grader.lab.specs.verdicts import Leaning, Verdict
 from grader.lab.specs.vocabulary import Part, claims, says, vocabulary
 from grader.result import CheckResult, Diagnosis, Finding, Location
-from grader.sandbox.program import Outline
+from grader.sandbox.outline import Outline
 
 if TYPE_CHECKING:
     from grader.lab.specs.models import Specification, Statement

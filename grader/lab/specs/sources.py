@@ -19,7 +19,7 @@ from grader.lab.specs.shapes import has_shape, shapes_in
 from grader.lab.specs.typeset import MAX_BLOCK_CHARACTERS, as_typed
 from grader.lab.specs.vocabulary import says
 from grader.result import Region
-from grader.sandbox.program import Outline
+from grader.sandbox.outline import Outline
 
 Source = Literal["document", "docstring", "pdf"]
 MAX_CHARACTERS = 300_000  # of all documents together; a full set of specifications has about 6,000
