@@ -1,3 +1,3 @@
-"""The autograder for the lab on Gaussian mixtures, EM and MDL."""
+"""The autograder. What it knows of the lab is in `grader.lab`."""
 
 __version__ = "2.0.0"

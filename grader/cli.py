@@ -213,7 +213,9 @@ def release(directory: Path, settings_file: Path | None, packages: tuple[str, ..
 @click.option(
     "--out", type=click.Path(dir_okay=False, path_type=Path), default="solution.html", show_default=True
 )
-@click.option("--reading", type=click.IntRange(1, 6), help="Which of Step 4's six readings.  [default: 1]")
+@click.option(
+    "--reading", type=click.IntRange(1, 6), help="Which of the six usual draws of the data.  [default: 1]"
+)
 @click.option("--data", type=FILE, help="A student's data file instead: npz, npy or csv.")
 def solution(out: Path, reading: int | None, data: Path | None) -> None:
     """Render the worked solution, for markers only."""

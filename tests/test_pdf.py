@@ -9,6 +9,7 @@ import pypdfium2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 
 from grader.documents.blocks import Block
 from grader.documents.pdf import pdf_blocks
@@ -291,3 +292,26 @@ def test_a_data_file_gives_the_plots_their_data(sandbox, key, tmp_path):
     np.save(write_files(tmp_path, {"lab6.py": SOLUTION}) / "y.npy", Y)
     evidence = grade(read_path(tmp_path), key, load_settings(), sandbox.client).evidence
     assert Y.tolist() == evidence.data.Y and round(evidence.own.runs[0].costs[-1], 3) == 1906.273
+
+
+def test_a_number_may_be_rounded_from_a_rounded_one():
+    (number,) = numbers_in(text_blocks("0.310"))
+    assert number.fits(0.30948, 0) and not number.fits(0.3094, 0)
+
+
+@pytest.mark.parametrize(
+    ("fraction", "status"), [("0.540", "passed"), ("0.604", "passed"), ("0.396", "review")]
+)
+def test_a_poor_fit_may_be_paired_by_squared_distance_but_not_by_its_labels(graded, fraction, status):
+    lines = changed("270 of 500 samples", f"a fraction of {fraction}", usual_lines(2))
+    assert by_id(graded(hand_in(pdf_of(lines))))["pdf.D7.numbers"].status == status
+
+
+def test_a_bar_chart_whose_axis_starts_high_is_one_figure_within_its_page(sandbox):
+    figure, output = Figure(figsize=(8, 11)), io.BytesIO()
+    axes = figure.add_axes((0.3, 0.6, 0.4, 0.2), ylim=(1850, 2200))
+    axes.bar(range(1, 10), [2169, 1946, 1869, 1927, 1938, 1957, 1979, 2001, 2024])
+    figure.savefig(output, format="pdf")
+    blocks = pdf_blocks(read_pages(sandbox.client, output.getvalue(), load_settings().limits))
+    (region,) = [block.region for block in blocks if block.kind == "figure"]
+    assert 150 < region.top < region.bottom < 330

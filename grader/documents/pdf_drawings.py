@@ -32,6 +32,9 @@ MAX_FIGURES, MAX_BACKDROPS, MAX_POINTS, MAX_GROWTH_STEPS = 300, 1000, 2000, 30
 def drawings_on(page: Page, lines: list[Line]) -> list[list[float]]:
     """The box of each."""
     shapes = page.graphics[page.graphics[:, KIND] != Graphic.IMAGE]
+    # Where an axis does not start at 0, a bar runs off the page unseen.
+    is_clipped = (shapes[:, KIND] == Graphic.PATH) & (shapes[:, BOTTOM] > page.height + TOUCHING)
+    shapes = shapes[~is_clipped]
     shapes = shapes[~_is_backdrop(shapes, page, lines)]
     is_drawn = _is_curve(shapes) | _is_marker(shapes)
     found = []
@@ -69,10 +72,16 @@ def _is_marker(shapes: Boxes) -> Mask:
     return np.asarray((np.minimum(*sizes) > 0.9) & (np.maximum(*sizes) < MAX_MARKER))
 
 
+def _is_tick(shapes: Boxes) -> Mask:
+    """A short stroke, as on an axis. A bar chart has nothing else that a table lacks."""
+    sizes = _sizes(shapes)
+    return np.asarray((shapes[:, SEGMENTS] == 2) & (np.maximum(*sizes) > 2 * np.minimum(*sizes)))
+
+
 def _richness(drawn: Boxes) -> float:
     """In segments. The corners of a table's borders are as small as markers, but stand in a few columns."""
     is_scattered = len(np.unique(drawn[:, LEFT].round())) > MAX_TABLE_COLUMNS
-    counted = drawn if is_scattered else drawn[_is_curve(drawn)]
+    counted = drawn if is_scattered else drawn[_is_curve(drawn) | _is_tick(drawn)]
     return float(counted[:, SEGMENTS].sum())
 
 

@@ -77,10 +77,10 @@ def initial_mixture(means: Array) -> list[Array]:
     return [np.full(M, 1 / M), means, np.array([np.eye(p)] * M)]
 
 
-def pairing(means: Array) -> list[int]:
+def pairing(means: Array, power: int = 1) -> list[int]:
     """The order of the components that puts their means closest, in total, to the true ones."""
     orders = [list(order) for order in permutations(range(len(means)))]
-    return min(orders, key=lambda order: np.linalg.norm(means[order] - TRUE_MEANS, axis=1).sum())
+    return min(orders, key=lambda order: (np.linalg.norm(means[order] - TRUE_MEANS, axis=1) ** power).sum())
 
 
 def run_of(label: str, mixture: Sequence[Array], costs: Array, P: Array | None) -> Run:

@@ -2,10 +2,10 @@
 
 import re
 
-from grader.judging.evidence import Evidence
 from grader.judging.failures import can_retry
 from grader.judging.judge import Judge
 from grader.judging.key import Check, KnownMistake
+from grader.judging.public_runs import PublicRuns
 from grader.judging.verdict import Verdict
 from grader.lab.differences import describe, earnings
 from grader.lab.failures import failure_message
@@ -36,12 +36,12 @@ def check_results(
     judge: Judge, function: str, points: dict[str, float], tolerances: Tolerances
 ) -> list[CheckResult]:
     """Statuses and points rest on the judge's verdicts. What is shown comes from public inputs."""
-    evidence = Evidence(judge, function)
-    named = evidence.mistakes()
+    public_runs = PublicRuns(judge, function)
+    named = public_runs.mistakes()
     results = []
     for check in judge.key.checks:
         if check.function == function:
-            result = _result(judge, evidence, check, points[check.id.partition(".")[2]], tolerances)
+            result = _result(judge, public_runs, check, points[check.id.partition(".")[2]], tolerances)
             if result.status == "failed":
                 _add_names(result, named.get(check.id, []))
             results.append(result)
@@ -69,7 +69,7 @@ def _joined(diagnoses: list[Diagnosis]) -> Diagnosis:
 
 
 def _result(
-    judge: Judge, evidence: Evidence, check: Check, points: float, tolerances: Tolerances
+    judge: Judge, public_runs: PublicRuns, check: Check, points: float, tolerances: Tolerances
 ) -> CheckResult:
     function = check.function
     verdicts = [verdict for verdict in judge.verdicts[function] if verdict.case.check == check.id]
@@ -88,7 +88,7 @@ def _result(
     elif status == "blocked":
         result.message = f"It cannot be judged until {below} works."
     else:
-        example = next(evidence.examples(alike), None)
+        example = next(public_runs.examples(alike), None)
         _explain_trouble(result, judge, alike, example)
     result.measurements = measurements(judge, verdicts, example, tolerances)
     return result

@@ -134,7 +134,7 @@ def _against_the_code(name: str, blocks: list[Block], evidence: Evidence) -> Fin
         case "D6":
             return check_parameters(blocks, step8)
         case "D7" if step8.hard_labels and evidence.data.labels:
-            return check_fraction(blocks, step8.hard_labels, evidence.data.labels)
+            return check_fraction(blocks, step8.hard_labels, step8.means, evidence.data.labels)
         case "D7":
             return Finding(Opinion.NONE, "Your labels were not found, so a person checks the fraction.")
         case "D8":

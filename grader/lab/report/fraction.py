@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grader.documents.blocks import Block
+from grader.lab.experiments import pairing
 from grader.lab.report.finding import Finding, Opinion, code_gives, mismatch
 from grader.lab.report.numbers import Printed, numbers_in
 from grader.lab.report.text import figures_among
@@ -33,7 +34,19 @@ class Share(NamedTuple):
         return bool(re.search(pattern, self.number.sentence))
 
 
-def check_fraction(blocks: list[Block], hard_labels: list[int], labels: list[int]) -> Finding:
+def check_fraction(
+    blocks: list[Block], hard_labels: list[int], means: list[list[float]], labels: list[int]
+) -> Finding:
+    """The least total distance may be taken to mean squared distance, which in a poor fit pairs otherwise."""
+    finding = _check_pairing(blocks, hard_labels, labels)
+    if finding.opinion == Opinion.PROVEN:
+        return finding
+    by_squares = np.argsort(pairing(np.array(means), power=2))[hard_labels].tolist()
+    other = _check_pairing(blocks, by_squares, labels)
+    return other if other.opinion == Opinion.PROVEN else finding
+
+
+def _check_pairing(blocks: list[Block], hard_labels: list[int], labels: list[int]) -> Finding:
     total = len(labels)
     count = int(np.not_equal(hard_labels, labels).sum())
     wrong, right = count / total, (total - count) / total
@@ -73,8 +86,8 @@ def _contradicts(other: Printed, right: Printed, total: int) -> bool:
 
 def _least_count(hard_labels: list[int], labels: list[int]) -> int:
     """Of wrong labels, under any pairing of the components."""
-    pairings = permutations(range(max(labels) + 1))
-    return min(int((np.array(pairing)[hard_labels] != labels).sum()) for pairing in pairings)
+    orders = permutations(range(max(labels) + 1))
+    return min(int((np.array(order)[hard_labels] != labels).sum()) for order in orders)
 
 
 def _not_in_text(blocks: list[Block], fact: str) -> Finding:

@@ -18,6 +18,7 @@ EXPONENT = r"e(?P<exponent>[-+]?\d\d?)\b| ?[x×·*] ?10 ?\^?(?P<power>-?\d\d?)"
 NUMBER = rf"(?:{MINUS})?(?<![\w.^])(?P<digits>{DIGITS})(?!\d)(?:{EXPONENT})?"
 SURELY_A_DECIMAL_COMMA = r"\b0,\d\d|\d{4},\d|\d,\d{2,4}\b(?<!,\d{3})"
 MAX_DIGITS = 30
+ROUNDED_TWICE = 0.55  # 0.30948 is printed as 0.3095, and goes into the report as 0.310
 
 
 class Printed(NamedTuple):
@@ -33,7 +34,7 @@ class Printed(NamedTuple):
         unit = 10.0**-self.decimals
         own, true = (self.value, value) if self.is_sign_sure else (abs(self.value), abs(value))
         is_cut_off = own * true >= 0 and 0 <= abs(true) - abs(own) < unit
-        return abs(own - true) <= unit / 2 + slack or is_cut_off
+        return abs(own - true) <= ROUNDED_TWICE * unit + slack or is_cut_off
 
     def unsigned(self) -> "Printed":
         return self._replace(is_sign_sure=False)

@@ -15,7 +15,7 @@ from grader.judging.verdict import Verdict, verdict_on
 from grader.sandbox.outcomes import Failure, FailureKind
 
 
-class Evidence:
+class PublicRuns:
     def __init__(self, judge: Judge, function: str) -> None:
         self._judge, self._function = judge, function
         self._twins = dict(zip(judge.key.cases(function), judge.key.public_cases(function), strict=True))
