@@ -16,13 +16,14 @@ from grader.installation import require_reference
 from grader.lab.functions import FUNCTIONS
 from grader.lab.identity import GRADE_ITEM, SUBJECT
 from grader.sandbox.interpreter import find_interpreter
-from grader.sandbox.launcher import Sandbox
+from grader.sandbox.launcher import Sandbox, shared_sandbox
 
 if TYPE_CHECKING:
     from grader.batch.overview import Overview
     from grader.result import CheckResult
 
 MAX_LISTED = 10
+USUAL_IMPORTS = ["scipy.special", "scipy.stats"]  # somebody in any class has them
 EXISTING = click.Path(exists=True, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -132,12 +133,14 @@ def batch(
     no_sandbox: bool,
 ) -> None:
     """Grade a class: a folder of submissions, or a Brightspace, Canvas or Moodle download."""
+    if not scheduler:  # on a cluster, each worker looks for its own
+        python = find_interpreter(python)
+        if not out.exists():  # so all are to be graded, and another core can get ready during the imports
+            shared_sandbox(python, not no_sandbox).warm_up(USUAL_IMPORTS)
     from grader.batch.executors import Options
     from grader.batch.inputs import Given
     from grader.batch.run import run_batch
 
-    if not scheduler:  # on a cluster, each worker looks for its own
-        python = find_interpreter(python)
     options = Options(jobs, python, confine=not no_sandbox, scheduler=scheduler, require_tls=not no_tls)
     _summarize(run_batch(source, out, Given(settings_file, roster, item), options, regrade, _progress), out)
 

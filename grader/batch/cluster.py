@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from copy import copy
-from functools import cache
 
 from grader.answers import private_key
 from grader.batch.cluster_link import connect
@@ -18,7 +17,7 @@ from grader.intake.submission import Submission
 from grader.judging.key import Key
 from grader.lab.graded import Graded
 from grader.sandbox.interpreter import find_interpreter
-from grader.sandbox.launcher import Sandbox
+from grader.sandbox.launcher import shared_sandbox
 from grader.settings import Settings
 
 _sandbox_lock = threading.Lock()
@@ -50,14 +49,8 @@ def _grade_on_worker(
     if version != source_digest():
         raise GraderError("A Dask worker has another version of the grader. Install the same one everywhere.")
     with _sandbox_lock:
-        sandbox = _worker_sandbox(options.python, options.confine)
+        sandbox = shared_sandbox(find_interpreter(options.python), options.confine)
         sandbox.wait_until_ready()
         if options.confine:
             sandbox.require_confinement()
     return grade_safely(submission, key, settings, sandbox.client)
-
-
-@cache
-def _worker_sandbox(python: str | None, confine: bool) -> Sandbox:
-    """It lasts as long as the Dask worker, and cleans up when that ends."""
-    return Sandbox(find_interpreter(python), confine)

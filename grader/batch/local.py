@@ -19,7 +19,7 @@ from grader.intake.submission import Submission
 from grader.judging.key import Key
 from grader.lab.graded import Graded
 from grader.sandbox.clients import Client
-from grader.sandbox.launcher import Sandbox
+from grader.sandbox.launcher import shared_sandbox
 from grader.settings import Settings
 
 _grade: Callable[[Submission], Graded]  # set in each of the pool's processes, so that the key is sent once
@@ -27,25 +27,25 @@ _grade: Callable[[Submission], Graded]  # set in each of the pool's processes, s
 
 @contextmanager
 def local_pool(seed: int, settings: Settings, options: Options) -> Iterator[Pool]:
-    with Sandbox(options.python, options.confine) as sandbox:
-        key = private_key(seed)
-        sandbox.wait_until_ready()
-        if options.confine:
-            sandbox.require_confinement()
-        gc.freeze()  # or each process's first collection would copy every page
-        jobs = options.jobs or _cores()
-        context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-        executor = ProcessPoolExecutor(jobs, context, _start_process, (key, settings, sandbox.client))
-        try:
-            yield Pool(lambda submission: executor.submit(_grade_in_process, submission), lambda: 2 * jobs)
-        except BrokenProcessPool as error:
-            raise GraderError("A grading process was killed. Run the same command to go on.") from error
-        except BaseException:
-            for process in multiprocessing.active_children():
-                process.kill()
-            raise
-        finally:
-            executor.shutdown(cancel_futures=True)
+    sandbox = shared_sandbox(options.python, options.confine)
+    key = private_key(seed)
+    sandbox.wait_until_ready()
+    if options.confine:
+        sandbox.require_confinement()
+    gc.freeze()  # or each process's first collection would copy every page
+    jobs = options.jobs or _cores()
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    executor = ProcessPoolExecutor(jobs, context, _start_process, (key, settings, sandbox.client))
+    try:
+        yield Pool(lambda submission: executor.submit(_grade_in_process, submission), lambda: 2 * jobs)
+    except BrokenProcessPool as error:
+        raise GraderError("A grading process was killed. Run the same command to go on.") from error
+    except BaseException:
+        for process in multiprocessing.active_children():
+            process.kill()
+        raise
+    finally:
+        executor.shutdown(cancel_futures=True)
 
 
 def _cores() -> int:

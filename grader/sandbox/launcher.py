@@ -1,5 +1,6 @@
 """The warm process from which workers fork, from its start to its end."""
 
+import atexit
 import importlib.util
 import json
 import os
@@ -10,7 +11,7 @@ import sys
 import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Self
 
@@ -102,7 +103,18 @@ class Sandbox:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         if self._warm:
             self._warm.communicate(b"\n")
         if self._documents:
-            self._documents.__exit__()
+            self._documents.close()
+
+
+@cache
+def shared_sandbox(python: str | None, confine: bool) -> Sandbox:
+    """One that lasts as long as this process."""
+    sandbox = Sandbox(python, confine)
+    atexit.register(sandbox.close)
+    return sandbox
