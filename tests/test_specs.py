@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 import time
+import tomllib
 
 import pytest
 from hypothesis import given
@@ -25,6 +26,7 @@ from reference.mistakes import SOLUTION
 from tests.conftest import ROOT, SPECS, by_id, edited, with_prelude
 
 EXPECTED = json.loads((CORPUS / "expected.json").read_text("utf-8"))
+SENTENCES = tomllib.loads((CORPUS / "sentences.toml").read_text("utf-8"))
 POINTS = {"purpose": 1, "shapes": 2, "invariants": 1}
 TEMPLATE = (ROOT / "student_template" / "specs.md").read_text("utf-8")
 E_STEP = (ROOT / "specs" / "e_step.md").read_text("utf-8")
@@ -199,6 +201,44 @@ def test_the_right_equations_do_not_confirm_another_job(function, right, wrong):
     assert statuses == ["passed", "review"]
 
 
+def confirmed(function, part, layout, sentences):
+    def is_confirmed(sentence):
+        text = f"# {function}\n\n{layout.format(sentence, **SENTENCES[function])}"
+        return checked(text, [function])[list(POINTS).index(part)].status == "passed"
+
+    return list(filter(is_confirmed, sentences))
+
+
+@pytest.mark.parametrize("function", FUNCTIONS)
+def test_a_purpose_in_the_labs_words_may_speak_only_of_its_own_acts(function):
+    right, wrong = SENTENCES[function]["right_purposes"], SENTENCES[function]["wrong_purposes"]
+    assert confirmed(function, "purpose", "Purpose: {}, {equations}.", right + wrong) == right
+
+
+@pytest.mark.parametrize("function", FUNCTIONS)
+@pytest.mark.parametrize(
+    "layout", ["Invariants: {known}. {}.", "Invariants: {known} and {}.", "It takes Y (N, p). {known}. {}."]
+)
+def test_a_true_invariant_does_not_hide_a_false_one(function, layout):
+    true, false = SENTENCES[function]["true_claims"], SENTENCES[function]["false_claims"]
+    assert confirmed(function, "invariants", layout, true + false) == true
+
+
+def test_a_false_claim_counts_in_the_description_of_a_result():
+    text = "# e_step\n\nReturns: P (N, M). Its columns sum to 1.\n\nInvariants: No entry is negative."
+    assert checked(text, ["e_step"])[2].mistake == "columns_sum_to_one"
+
+
+def test_a_formula_in_the_purpose_is_no_invariant():
+    text = "# mdl\n\nComputes: Equation (12). That is the cost + L log(N p) / 2.\n\nReturns: a float."
+    assert checked(text, ["mdl"])[2].mistake == "invariant_missing"
+
+
+def test_the_results_shapes_are_no_reference_for_the_arguments():
+    text = "# run_em\n\nIt takes data, parameters and num_iterations. It returns arrays of the same shapes."
+    assert "the argument Y" in checked(text, ["run_em"])[1].message
+
+
 def test_a_line_of_notation_is_no_glossary():
     text = edited(
         "- `means`, shape (M, p): the mean of each component.\n", "- `means`: the centres.\n", source=E_STEP
@@ -207,12 +247,20 @@ def test_a_line_of_notation_is_no_glossary():
     assert check.mistake == "shape_missing"
 
 
-def test_shapes_without_meanings_go_to_a_person():
-    text = (
-        "# m_step\n\nInputs: Y (N, p), P (N, M)\n\nReturns: weights (M,), means (M, p), covariances (M, p, p)"
-    )
-    check = checked(text, ["m_step"])[1]
-    assert (check.status, check.suggested, check.mistake) == ("review", None, "meaning_missing")
+@pytest.mark.parametrize(
+    ("glossary", "purpose", "mistake"),
+    [
+        ("", "Equation (8).", "meaning_missing"),
+        ("Y is (N, p).", "Equation (8).", "meaning_missing"),
+        ("Y holds the samples, and P their posteriors.", "Equation (8).", None),
+        ("", "Refits the mixture to the data Y and its posteriors P, by (8).", None),
+    ],
+)
+def test_shapes_go_to_a_person_only_if_no_meaning_is_given_anywhere(glossary, purpose, mistake):
+    shapes = "Inputs: Y (N, p), P (N, M)\n\nReturns: weights (M,), means (M, p), covariances (M, p, p)"
+    check = checked(f"{glossary}\n\n# m_step\n\n{purpose}\n\n{shapes}", ["m_step"])[1]
+    assert (check.status, check.suggested) == ("review" if mistake else "passed", None)
+    assert check.mistakes == ([mistake] if mistake else [])
 
 
 def test_a_function_that_is_named_but_has_no_section_gets_no_suggestion():

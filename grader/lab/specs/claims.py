@@ -1,21 +1,12 @@
 """Which of the known claims a statement makes, and which it denies."""
 
-import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from grader.lab.specs.models import Statement
 from grader.lab.specs.verdicts import Doubt, Leaning
 from grader.lab.specs.vocabulary import Claim, Part, claims, pattern, says
-
-OUTSIDE_BRACKETS = r"(?![^()\[\]{}]*[)\]}])"
-AND = r"(?<!between \d )(?<!between one )(?<!between zero )and(?! only one)"
-CONJUNCTION = rf",? (?:{AND}|but|so|because|since|while|whereas|with(?= (?:no|each|every) )) "
-COMMA = r", (?![^,;]{0,15},? ?\bn?or\b)"  # a negation reaches through "negative, infinite or NaN"
-PUNCTUATION = r": (?!one|1)| [|&] |(?<=[a-z]{3}) - (?=[a-z]{2})"
-AFTER_THE_SHAPES = r"(?<=p, p\))"
-CLAUSE_BREAK = re.compile(rf"{PUNCTUATION}|{AFTER_THE_SHAPES}|(?:; |{CONJUNCTION}|{COMMA}){OUTSIDE_BRACKETS}")
-MIN_CLAIM_WORDS = 3
 
 
 class Bearing(NamedTuple):
@@ -49,13 +40,18 @@ def bearing(function: str, part: Part, statements: list[Statement]) -> Bearing:
 def has_unknown_claim(function: str, sentence: str) -> bool:
     """Some part of it is neither a known truth nor a harmless remark."""
     known = [claim for claim in claims().values() if function in claim.functions]
-    for part in pattern("{next_claim}").split(sentence):
-        if len(part.split()) < MIN_CLAIM_WORDS:
-            continue
+    for part in filter(pattern("{three_words}").search, _assertions(sentence)):
         is_known = any(claim.is_true in stances(claim, sentence, part) for claim in known)
-        if not is_known and not says("{harmless}", part):
+        if affirms("{overstated}", part) or not (is_known or says("{harmless}", part)):
             return True
     return False
+
+
+def _assertions(sentence: str) -> Iterator[str]:
+    """A comma or an `and` parts two of them only where each has a verb."""
+    for part in pattern("{next_claim}").split(sentence):
+        pieces = [piece for piece in pattern("{joint}").split(part) if says("{main_clause}", piece)]
+        yield from pieces if len(pieces) > 1 else [part]
 
 
 def stances(claim: Claim, sentence: str, part: str = "") -> set[bool]:
@@ -78,8 +74,8 @@ def stances(claim: Claim, sentence: str, part: str = "") -> set[bool]:
 
 def affirms(wording: str, sentence: str) -> bool:
     """It has the wording, and no negation before it in the same clause."""
-    matches = pattern(wording).finditer(sentence)
-    return any(not says("{negation}", CLAUSE_BREAK.split(sentence[: m.start()])[-1]) for m in matches)
+    openings = [sentence[: match.start()] for match in pattern(wording).finditer(sentence)]
+    return any(not says("{negation}", pattern("{clause_break}").split(text)[-1]) for text in openings)
 
 
 def _only_gives_a_size(claim: Claim, statement: Statement) -> bool:
@@ -98,4 +94,4 @@ def _is_excused(claim: Claim, clause: str, sentence: str) -> bool:
 
 @lru_cache(1024)
 def _clauses(sentence: str) -> list[str]:
-    return CLAUSE_BREAK.split(pattern("{aside}").sub("", sentence))
+    return pattern("{clause_break}").split(pattern("{aside}").sub("", sentence))

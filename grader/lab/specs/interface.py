@@ -69,9 +69,8 @@ def _array(spec: Specification, array: Array) -> Iterator[Doubt]:
     described = [s for s in places if s.role not in ("title", "purpose", "invariants")]
     for statement in described:
         if shape := _wrong_shape(spec.function, array.name, statement.text):
-            yield Doubt(
-                "shape_wrong", f"The shape of {what} is {show(array.shape)}, not {show(shape)}.", statement
-            )
+            text = f"The shape of {what} is {show(array.shape)}, not {show(shape)}."
+            yield Doubt("shape_wrong", text, statement)
             return
     if any(_gives_shape(array, s.text) for s in places) or _is_given_elsewhere(spec, array, places):
         return
@@ -119,23 +118,21 @@ def _wrong_shape(function: str, name: str, text: str) -> Shape | None:
 
 def _shapes_besides(known: list[Shape], text: str) -> list[Found]:
     others = [found for found in shapes_in(text) if found.is_plain and found.shape not in known]
-    return [
-        found for found in others if found.shape not in OF_ONE_COMPONENT or not says("{one_of_many}", text)
-    ]
+    return [f for f in others if f.shape not in OF_ONE_COMPONENT or not says("{one_of_many}", text)]
 
 
 def _is_given_elsewhere(spec: Specification, array: Array, places: list[Statement]) -> bool:
     """In a glossary, or by a reference such as `as in e_step`."""
     elsewhere = ("title", "invariants") if array.is_result else ("title", "invariants", "outputs")
     texts = [s.text.replace(spec.function, "") for s in places if s.role not in elsewhere]
+    if not array.is_result:  # "returns the same shapes" gives none of the arguments'
+        texts = [pattern("{gives}").split(text)[0] for text in texts]
     usual = array._replace(shape=SHAPES[array.name])
     if array != usual and not any(says("{one_fewer}", text) for text in texts):
         return False
     if any(_gives_shape(usual, entry) for entry in spec.shared):
-        is_left_to_the_signature = not array.is_result and not any(
-            says(ANY_NAME, s.text) for s in spec.under("inputs")
-        )
-        if is_left_to_the_signature or any(_is_about(array.name, text) for text in texts):
+        is_unlisted = not any(says(ANY_NAME, s.text) for s in spec.under("inputs"))
+        if (is_unlisted and not array.is_result) or any(_is_about(array.name, text) for text in texts):
             return True
     for phrase in re.split(r"; |,? (?:plus|and also) |, and (?=an? |the |[PY] )", "; ".join(texts)):
         if says("{reference}", phrase):
@@ -174,6 +171,8 @@ def _meanings(spec: Specification) -> Iterator[Doubt]:
     """A list of arguments with no word of meaning at all. A marker may find that the names say enough."""
     listed = spec.under("inputs")
     words = pattern(ANY_NAME, "{type_word}").sub("", " ".join(statement.text for statement in listed))
-    if listed and not re.search(r"[^\W\d]{3}", words) and not any(map(has_shape, spec.shared)):
+    elsewhere = [statement.text for statement in spec.under("purpose", "prose")] + spec.shared
+    is_explained = re.search(r"[^\W\d]{3}", words) or any(says("{explains_data}", t) for t in elsewhere)
+    if listed and not is_explained:
         ask = "Say what each argument means, as well as its shape."
         yield Doubt("meaning_missing", ask, listed[0], Leaning.UNSURE)

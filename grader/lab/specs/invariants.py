@@ -12,6 +12,8 @@ def judge_invariants(spec: Specification, changed_arguments: Collection[str]) ->
     labelled = spec.under("invariants")
     candidates = labelled or list(_about_the_output(spec))
     support, doubts = bearing(spec.function, "invariants", candidates)
+    if labelled:
+        doubts += bearing(spec.function, "invariants", spec.under("outputs")).contradictions
     if changed_arguments:
         doubts += _broken_promises(spec, changed_arguments)
     if doubts:
@@ -19,10 +21,18 @@ def judge_invariants(spec: Specification, changed_arguments: Collection[str]) ->
     if not support:
         return _unsupported(spec.function, labelled or list(filter(_could_be_an_invariant, candidates)))
     ask = "Part of this is not a known invariant. Keep it only if it holds for every valid input."
-    for statement in labelled or [s for s in support if not s.has_shape and not s.is_about_a_result]:
+    for statement in labelled or _unlabelled_claims(spec, support):
         if has_unknown_claim(spec.function, statement.text):
             doubts.append(Doubt("invariant_doubtful", ask, statement, Leaning.UNSURE))
     return Verdict(labelled or support, doubts)
+
+
+def _unlabelled_claims(spec: Specification, support: list[Statement]) -> list[Statement]:
+    """The known invariants, and any assertion that stands beside one after the last shape."""
+    lines = {statement.line for statement in support}
+    ending = [s for s in spec.statements[spec.last_shape :] if s.line in lines and not s.equations]
+    beside = [s for s in ending if s not in support and says("{assertion}", s.text)]
+    return [s for s in support + beside if not s.has_shape and not s.is_about_a_result]
 
 
 def _unsupported(function: str, attempts: list[Statement]) -> Verdict:
@@ -43,15 +53,14 @@ def _broken_promises(spec: Specification, changed_arguments: Collection[str]) ->
 
 def _about_the_output(spec: Specification) -> Iterator[Statement]:
     """Without a label: the results, what follows the last shape, and prose that is no other part."""
-    last_shape = max((index for index, s in enumerate(spec.statements) if s.has_shape), default=0)
     for index, statement in enumerate(spec.statements):
-        if statement.role == "title" or (statement.role == "inputs" and spec.under("outputs")):
+        if statement.role == "title" or (statement.role in ("purpose", "inputs") and spec.under("outputs")):
             continue
-        if statement.equations and index != last_shape:
+        if statement.equations and index != spec.last_shape:
             continue
         is_promise = statement.role != "inputs" and says("{promise}", statement.text)
         is_spare = statement.role == "prose" and _could_be_an_invariant(statement)
-        if index >= last_shape or statement.is_about_a_result or is_promise or is_spare:
+        if index >= spec.last_shape or statement.is_about_a_result or is_promise or is_spare:
             yield statement
 
 

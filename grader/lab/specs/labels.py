@@ -7,7 +7,7 @@ from grader.documents.blocks import Block
 from grader.lab.specs.vocabulary import Role, says, vocabulary
 
 NUMBERING = re.compile(r"(?i)[A-Z]?\d+(\.\d+)+\.? |(part )?(\(?([1-4]|[a-dq]|i{1,3})[.):]\s*)+(- )?|\.\. ")
-FIELD = re.compile(r"[:@\\]\w+(\[in\])?|:? ?(->|=>|<-)")  # Sphinx, Doxygen, or an arrow
+FIELD = re.compile(r"[:@\\]\w+(\[in\])?|:? ?(->|=>|<-)|assert(?= )")  # Sphinx, Doxygen, an arrow, Python
 CAPITALS = re.compile(r"[A-Z]{2,}( [A-Z]{2,})*(?= )")
 PHRASE = re.compile(r".{2,80}?(?= ?[:.?]+( |$)| [-|=]( |$)|$)")
 REMARK = re.compile(r" \((?!\d+\) \w)")  # as in "Returns (in order):", but not "I check (14) on"

@@ -50,6 +50,10 @@ class Specification(Model):
     placeholders: list[Statement] = Field(description="The student's own, such as `TBD`.")
     shared: list[str] = Field(description="Text for all functions, such as a glossary.")
 
+    @property
+    def last_shape(self) -> int:
+        return max((index for index, s in enumerate(self.statements) if s.has_shape), default=0)
+
     def under(self, *roles: Role) -> list[Statement]:
         return [statement for statement in self.statements if statement.role in roles]
 

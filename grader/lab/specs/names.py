@@ -11,7 +11,9 @@ from grader.lab.specs.vocabulary import says, vocabulary
 
 ANY_FUNCTION = "|".join(FUNCTIONS)
 NAME = re.compile(rf"(?<![\w.])({ANY_FUNCTION})(?!\w)")
-LEAD_IN = r"\W*(?i:(?:(?:function|spec\w*|def|name|routine|for|of|[A-Z]?\d+|[a-g](?=[.)]))\b\W*){0,4})"
+LEAD_IN = (
+    r"\W*(?i:(?:(?:function|spec\w*|def|definition|name|routine|for|of|[A-Z]?\d+|[a-g](?=[.)]))\b\W*){0,4})"
+)
 # A function's name at the start of a block, perhaps after a number or a word such as "Function".
 OPENING = re.compile(rf"{LEAD_IN}({ANY_FUNCTION})(?!\w)(?P<call>\s*\([^()]*\))?(?P<rest>.*)")
 LISTED = re.compile(r"\w+(\(\))?(,|,? and| &| /) (\w+_\w+|mdl)\b")  # "e_step and m_step"

@@ -5,19 +5,17 @@ from collections.abc import Iterator
 from itertools import dropwhile, takewhile
 
 from grader.lab.specs.claims import affirms, bearing
-from grader.lab.specs.equations import CITATION
 from grader.lab.specs.models import Specification, Statement
 from grader.lab.specs.names import NAME
 from grader.lab.specs.verdicts import Doubt, Leaning, Verdict
-from grader.lab.specs.vocabulary import pattern, says, vocabulary
+from grader.lab.specs.vocabulary import Function, pattern, says, vocabulary
 
 
 def judge_purpose(spec: Specification) -> Verdict:
     summary = _summary(spec)
     if not summary:
-        return Verdict(
-            [], [Doubt("purpose_missing", f"Say what {spec.function} computes, with its equations.")]
-        )
+        ask = f"Say what {spec.function} computes, with its equations."
+        return Verdict([], [Doubt("purpose_missing", ask)])
     doubts = bearing(spec.function, "purpose", summary).contradictions
     return Verdict(summary, [*doubts, *_job(spec.function, summary), *_equations(spec.function, summary)])
 
@@ -38,7 +36,7 @@ def _job(function: str, summary: list[Statement]) -> Iterator[Doubt]:
     known = vocabulary().functions[function]
     # The other sentences explain and compare, with any of the lab's words.
     for statement in [s for s in summary if s is summary[0] or s.equations]:
-        if affirms("{perverse}", statement.text) or affirms(known.other_jobs, statement.text):
+        if _is_another_job(known, statement.text):
             ask = f"Say only what {function} computes. Some of this sounds like another job."
             yield Doubt("purpose_doubtful", ask, statement, Leaning.UNSURE)
     text = " ".join(statement.text for statement in summary).replace(function, "")
@@ -51,8 +49,15 @@ def _job(function: str, summary: list[Statement]) -> Iterator[Doubt]:
             yield Doubt("purpose_off_topic", ask, summary[0])
 
 
+def _is_another_job(known: Function, sentence: str) -> bool:
+    if affirms("{perverse}", sentence) or affirms(known.other_jobs, sentence):
+        return True
+    job = pattern("{rationale}").sub("", sentence)
+    return any(affirms(wording, job) for act, wording in vocabulary().acts.items() if act not in known.acts)
+
+
 def _has_words_of_its_own(text: str) -> bool:
-    rest = pattern("{filler}", NAME.pattern).sub("", pattern(CITATION).sub("", text))
+    rest = pattern("{filler}", NAME.pattern).sub("", pattern("{citation}").sub("", text))
     return re.search(r"[^\W\d]{3}", rest) is not None
 
 

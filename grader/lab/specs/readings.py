@@ -54,9 +54,8 @@ def readings_of(function: str, places: list[Place], facts: CodeFacts) -> list[Re
         in_code = [specification(function, place) for place in places if place.source == "docstring"]
         readings += [_judged(spec, facts) for spec in in_code]
     readings = [r for r in readings if r.spec.statements or r.spec.blanks or r.spec.placeholders]
-    return sorted(
-        readings, key=lambda r: (r.is_substantial, r.confirmed, len(r.spec.statements)), reverse=True
-    )
+    readings.sort(key=lambda r: (r.is_substantial, r.confirmed, len(r.spec.statements)), reverse=True)
+    return readings
 
 
 def _joined(specs: list[Specification]) -> Specification:

@@ -17,7 +17,8 @@ def other_results(spec: Specification) -> Iterator[Doubt]:
         return
     described = list(_about_results(spec))
     texts = [statement.text for statement in described]
-    texts += _definitions(texts, spec.shared)
+    words = set(re.findall(r"\w{2,}", " ".join(texts))) - set(MIXTURE)
+    texts += [entry for entry in spec.shared if re.split(r"\W", entry)[0] in words]  # from the glossary
     missing = [wanted for wanted, wording in results.items() if not any(says(wording, t) for t in texts)]
     statement = next((statement for statement in described if statement.is_about_a_result), None)
     for wanted in missing:
@@ -37,17 +38,9 @@ def _about_results(spec: Specification) -> Iterator[Statement]:
             is_reached = True
         if has_last_argument and not is_labelled and statement.role not in ("title", "purpose"):
             is_reached = True
-        is_another_part = statement.role == "invariants" or (
-            statement.role == "inputs" and statement.has_shape
-        )
-        if statement.is_about_a_result or (is_reached and not is_another_part):
+        is_argument = statement.role == "inputs" and statement.has_shape
+        if statement.is_about_a_result or (is_reached and not is_argument and statement.role != "invariants"):
             yield statement
-
-
-def _definitions(texts: list[str], glossary: list[str]) -> list[str]:
-    """The glossary's entries for the words in these texts, other than the lab's arrays."""
-    words = set(re.findall(r"\w{2,}", " ".join(texts))) - set(MIXTURE)
-    return [entry for entry in glossary if re.split(r"\W", entry)[0] in words]
 
 
 def history_length(spec: Specification, code_has_start: bool | None) -> Iterator[Doubt]:

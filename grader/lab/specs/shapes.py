@@ -20,11 +20,14 @@ TIMES = re.compile(r"(?!(?<=p)\) by)\)?(?: ?(?:[×xX*]|-?by-?) ?|\]\[)\(?")
 PRODUCT = re.compile(r" ?[×x] ?p")  # starts a shape of its own, as in (M, M×p, M×p×p)
 COMMA = re.compile(r" ?[,;]? ?")  # joins sizes only inside brackets
 # As in "M matrices, each p by p", but not in a list such as "N points and M clusters".
-IN_WORDS = re.compile(r"(?!.*(?<!rows) and )[^.;|,]{1,40}(, (each|every|all|of|with)\b[^.;|,]{1,30})?")
+IN_WORDS = re.compile(
+    r"(?!.*(?<!rows) and )[^.;|,]{1,40}(, (each|every|all|of|with)\b[^.;|,]{1,30}|(?<=rows), )?"
+)
 LENGTH_BEFORE = re.compile(r"(length|len|size(?!-)|shape)[ :-]+(is |of )?$")
 LENGTH_AFTER = re.compile(r"[ -](vector|long)\b")
 TYPED = re.compile(r"(?i)(f\d\d|float\d*|array|tensor| )\[$")  # as in f64[k]
 INDEXED = re.compile(r"(\b[A-Za-z]|log|ln|sum|range|_\w*)[(\[{]$")
+NO_ARRAY = ("range(", "depends on (", "only on (")
 
 
 class Found(NamedTuple):
@@ -78,7 +81,7 @@ def _shape(text: str, run: list[re.Match[str]]) -> Found | None:
     before = text[max(start - 12, 0) : start]
     is_index = all(size[1] in "nmkd1" for size in run)
     is_call = before.endswith("(") and "," not in text[start : end + 1]
-    if INDEXED.search(before) and (is_index or is_call):
+    if before.endswith(NO_ARRAY) or (INDEXED.search(before) and (is_index or is_call)):
         return None
     shape = tuple(_canonical(*size.groups()) for size in run if size[1] != "1")
     is_closed = _is_bracketed(text, run) and text[end : end + 2].startswith((",)", ",]", ")", "]"))

@@ -14,6 +14,7 @@ from grader.documents.records import json_blocks
 from grader.intake.kinds import CODE, DOCUMENTS, REPORTS, suffix
 from grader.intake.submission import Submission
 from grader.lab.functions import FUNCTIONS
+from grader.lab.specs.names import ANY_FUNCTION
 from grader.lab.specs.sections import Section, sections
 from grader.lab.specs.shapes import has_shape, shapes_in
 from grader.lab.specs.typeset import MAX_BLOCK_CHARACTERS, as_typed
@@ -26,7 +27,8 @@ MAX_CHARACTERS = 300_000  # of all documents together; a full set of specificati
 MAX_PLACES = 10  # for one function, from one kind of source
 MAX_GLOSSARY_ENTRIES = 300
 NAMED_AS_SPECIFICATION = re.compile(r"(?i)(\b|_)spec(s|ification|\b)")
-QUOTED_NAME = re.compile(rf"""["'](?:{"|".join(FUNCTIONS)})["']""")
+QUOTED_NAME = re.compile(rf"""["'](?:{ANY_FUNCTION})["']""")
+TITLED_COMMENT = re.compile(rf"(?m)^#[^\w\n]*(?:{ANY_FUNCTION})\(Y.*->")
 MARKUP = {".html", ".htm", ".xml", ".feature", ".pyi", ".qmd", ".typ"}
 OTHER_TEXT = MARKUP | {".json", ".toml", ".csv", ".tsv", ".ini"}
 NOT_PROSE = {".npy", ".npz", ".mat", ".pkl", ".pt", ".pyc", ".png", ".svg"}
@@ -140,7 +142,7 @@ class Sources:
 
 def _seems_to_specify(source: str) -> bool:
     is_table = QUOTED_NAME.search(source) and has_shape(source[:MAX_BLOCK_CHARACTERS])
-    return bool(is_table) or "invariant" in source.lower()
+    return bool(is_table or TITLED_COMMENT.search(source)) or "invariant" in source.lower()
 
 
 def _pictured_specifications(blocks: list[Block]) -> list[Block]:
@@ -182,6 +184,5 @@ def _sections_of(function: str, found: list[Section]) -> list[Section]:
 def _glossary(found: list[Section]) -> list[str]:
     """What could be a glossary's entry, among the text that belongs to no function."""
     texts = [block.text for section in found if not section.function for block in section.blocks]
-    return [text for text in texts if shapes_in(text) or says("{glossary_entry}", text)][
-        :MAX_GLOSSARY_ENTRIES
-    ]
+    entries = [text for text in texts if shapes_in(text) or says("{glossary_entry}", text)]
+    return entries[:MAX_GLOSSARY_ENTRIES]

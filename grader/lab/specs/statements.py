@@ -17,8 +17,9 @@ from grader.lab.specs.vocabulary import Role, says
 ABBREVIATIONS = ("eq", "eqs", "eqn", "eqns", "e.g", "i.e", "incl", "pos", "neg")
 NOT_ABBREVIATED = "".join(rf"(?<!\b(?i:{re.escape(word)})\. )" for word in ABBREVIATIONS)
 FULL_STOP = rf"\. (?<=...[^.]\. ){NOT_ABBREVIATED}(?=\w|->|\(\w\))"  # not that of "1. " or "... "
-BEFORE_A_LABEL = r"(?:;| -) (?=[A-Za-z][\w /-]{1,20}:)| (?<=\) )(?=[A-Z]\w+:|[A-Z]{4,} )"
+BEFORE_A_LABEL = r"(?:;| -) (?=[A-Za-z][\w /-]{1,20}:)| (?<=\) )(?=[A-Z]\w+(?::|\. )|[A-Z]{4,} )| (?=assert )"
 SENTENCE_END = re.compile(f"{FULL_STOP}|{BEFORE_A_LABEL}")
+BRACKETED_LIST = re.compile(r"^\[([^][]+ [a-z]{3,} [^][]+)\]$")  # of phrases, as in YAML
 CODE = re.compile(r"def \w+\(|import \w+|from \S+ import ")
 MAX_STATEMENTS = 300
 MAX_STATEMENT_CHARACTERS = 1000
@@ -67,7 +68,7 @@ def _labelled(function: str, blocks: list[Block]) -> Iterator[tuple[Role, str, B
             if role not in ("inputs", "interface") and _has_data_shape(text):  # a label was missed or misread
                 role = "prose"
             if text:
-                yield role, text, whole
+                yield role, BRACKETED_LIST.sub(r"\1", text), whole
             block = block._replace(kind="line", emphasis="")
 
 

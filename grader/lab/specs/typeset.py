@@ -14,6 +14,7 @@ SPACED_NAME = re.compile(
 )
 SPACED_TITLE = re.compile(rf"^({LEAD_IN})log likelihood(?=$|[.:]| [-|A-Z(])")
 LOST_SUPERSCRIPT = re.compile(r"\bR ?(?=\(?[NMK](?: ?- ?1\)?)?(?: ?×|\b))")
+LOST_SUM = re.compile(r"\| [PX] \| (?=[mnk] )")  # LaTeX's font has the large sigma at these letters
 MAX_BLOCK_CHARACTERS = 5000
 MIN_WRAPPED_CHARACTERS = 60
 MAX_JOINED_CHARACTERS = 1000
@@ -23,9 +24,7 @@ def as_typed(pdf: Document) -> Document:
     blocks: list[Block] = []
     for printed in pdf.blocks:
         text = printed.text.replace(" | ", " ") if printed.kind == "figure" else printed.text
-        block = printed._replace(
-            text=_restored(text), emphasis=printed.emphasis and _restored(printed.emphasis)
-        )
+        block = printed._replace(text=_restored(text), emphasis=_restored(printed.emphasis))
         if blocks and _continues(blocks[-1], block):
             blocks[-1] = blocks[-1]._replace(text=f"{blocks[-1].text} {block.text}")
         else:
@@ -35,6 +34,7 @@ def as_typed(pdf: Document) -> Document:
 
 def _restored(text: str) -> str:
     text = plain(text[:MAX_BLOCK_CHARACTERS]).replace(" ,", ",")
+    text = LOST_SUM.sub("sum_", text)
     text = SPACED_NAME.sub(lambda name: name[0].replace(" ", "_"), text)
     return LOST_SUPERSCRIPT.sub("R^", SPACED_TITLE.sub(r"\1log_likelihood", text))
 

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -13,6 +13,7 @@ Role = Literal["title", "purpose", "inputs", "outputs", "interface", "invariants
 class Function(NamedTuple):
     title: str
     ideas: dict[str, str]
+    acts: list[str]
     other_jobs: str
     equations: list[int]
     enough: list[list[int]]
@@ -40,6 +41,7 @@ class Vocabulary(NamedTuple):
     terms: dict[str, str]
     labels: dict[Role, str]
     arguments: dict[str, str]
+    acts: dict[str, str]
     functions: dict[str, Function]
     doubts: dict[str, str]
 
@@ -62,8 +64,9 @@ def pattern(*wordings: str) -> re.Pattern[str]:
     return re.compile(_expanded("|".join(wordings)) or "(?!)", re.IGNORECASE | re.ASCII)
 
 
+@lru_cache(4096)
 def says(wording: str, text: str) -> bool:
-    return pattern(wording).search(text) is not None
+    return bool(wording and pattern(wording).search(text))
 
 
 def _read(name: str) -> dict[str, Any]:
