@@ -124,9 +124,8 @@ def _shapes_besides(known: list[Shape], text: str) -> list[Found]:
 def _is_given_elsewhere(spec: Specification, array: Array, places: list[Statement]) -> bool:
     """In a glossary, or by a reference such as `as in e_step`."""
     elsewhere = ("title", "invariants") if array.is_result else ("title", "invariants", "outputs")
-    texts = [s.text.replace(spec.function, "") for s in places if s.role not in elsewhere]
-    if not array.is_result:  # "returns the same shapes" gives none of the arguments'
-        texts = [pattern("{gives}").split(text)[0] for text in texts]
+    texts = [s.text if array.is_result else s.before_the_result for s in places if s.role not in elsewhere]
+    texts = [text.replace(spec.function, "") for text in texts]
     usual = array._replace(shape=SHAPES[array.name])
     if array != usual and not any(says("{one_fewer}", text) for text in texts):
         return False

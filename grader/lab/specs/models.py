@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from grader.lab.specs.equations import cited
 from grader.lab.specs.shapes import has_shape
 from grader.lab.specs.sources import Source
-from grader.lab.specs.vocabulary import Role, says
+from grader.lab.specs.vocabulary import Role, pattern
 from grader.result import Region
 
 
@@ -36,7 +36,11 @@ class Statement(Model):
 
     @cached_property
     def is_about_a_result(self) -> bool:
-        return self.role == "outputs" or says("{gives}", self.text)
+        return self.role == "outputs" or self.before_the_result != self.text
+
+    @cached_property
+    def before_the_result(self) -> str:
+        return pattern("{gives}").split(self.text, maxsplit=1)[0]
 
 
 class Specification(Model):
