@@ -88,6 +88,7 @@ def without_stamp(result):
     return result | {"stamp": ""}
 
 
+@pytest.mark.sweep
 def test_a_pdf_and_scripts_grade_over_tls_as_they_do_locally_with_and_without_python(
     tmp_path, encrypted, tls
 ):

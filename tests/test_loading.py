@@ -396,6 +396,7 @@ def test_another_interpreter_is_used_and_its_missing_course_package_is_the_instr
     assert "--python" in by_id(result)["mdl.values"].message
 
 
+@pytest.mark.sweep
 def test_the_way_of_macos_and_windows_grades_alike(graded):
     client = FreshClient(sys.executable)
     assert graded(with_prelude("mdl", "print('chatter')"), client=client).score == 100

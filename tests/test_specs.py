@@ -518,3 +518,35 @@ def test_any_jumble_of_lines_gets_findings_within_the_file(lines):
 
 def test_the_schema_is_the_generated_one():
     assert json.loads((ROOT / "specs" / "schema.json").read_text()) == json.loads(schema())
+
+
+MDL_IN_ONE_PARAGRAPH = (
+    "# mdl\n(i) Adds the penalty to the cost, by (12) and (13). "
+    "(ii) Maps the data Y (N, p) and parameters (M,), (M, p), (M, p, p){result}. "
+    "(iii) It is bounded {side} by the cost."
+)
+
+
+@pytest.mark.parametrize(
+    ("result", "side", "doubted"),
+    [
+        (" to a float", "below", []),
+        (", gives a float", "below", []),
+        (" in; a float out", "below", []),
+        (", gives float[N][p]", "below", ["spec.mdl.shapes"]),
+        (" to a float", "above", ["spec.mdl.invariants"]),
+    ],
+)
+def test_a_result_may_share_its_sentence_with_the_arguments(result, side, doubted):
+    text = MDL_IN_ONE_PARAGRAPH.format(result=result, side=side)
+    assert [check.id for check in problems(text, functions=["mdl"])] == doubted
+
+
+def test_a_search_that_returns_parameters_without_shapes_gets_no_suggestion():
+    text = (
+        "# estimate_order\n"
+        "Inputs: the data Y (N, p), max_order, initial_means (max_order, p), num_iterations.\n\n"
+        "Returns: the MDL of each order, its parameters, and the MDL after each iteration."
+    )
+    shapes = checked(text, ["estimate_order"])[1]
+    assert (shapes.status, shapes.mistake, shapes.suggested) == ("review", "shape_missing", None)

@@ -33,7 +33,9 @@ def bearing(function: str, part: Part, statements: list[Statement]) -> Bearing:
             support += [s for s in right if not _only_gives_a_size(claim, s)]
         # A writer who also says the opposite has more likely been misread.
         leaning = Leaning.UNSURE if right else Leaning.WRONG
-        contradictions += [Doubt(name, f"This seems false. {claim.truth}", s, leaning) for s in wrong]
+        contradictions += [
+            Doubt(name, f"This seems false. What holds instead: {claim.truth}", s, leaning) for s in wrong
+        ]
     return Bearing(support, contradictions)
 
 

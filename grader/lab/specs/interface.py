@@ -80,6 +80,9 @@ def _array(spec: Specification, array: Array) -> Iterator[Doubt]:
     unread = mentions if any(s.has_shape for s in described) else described
     if sized := [s for s in unread if not s.has_shape and says("{size_in_words}", s.text)]:
         yield Doubt("shape_unrecognised", ask, sized[0], Leaning.UNSURE)
+    elif mentions and spec.function == "estimate_order" and array.is_result:
+        # The handout leaves this result's form open, so a marker may find "each order's parameters" enough.
+        yield Doubt("shape_missing", ask, mentions[0], Leaning.UNSURE)
     elif mentions:
         yield Doubt("shape_missing", ask, mentions[0])
     else:

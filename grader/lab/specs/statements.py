@@ -16,7 +16,7 @@ from grader.lab.specs.vocabulary import Role, says
 
 ABBREVIATIONS = ("eq", "eqs", "eqn", "eqns", "e.g", "i.e", "incl", "pos", "neg")
 NOT_ABBREVIATED = "".join(rf"(?<!\b(?i:{re.escape(word)})\. )" for word in ABBREVIATIONS)
-FULL_STOP = rf"\. (?<=...[^.]\. ){NOT_ABBREVIATED}(?=\w|->|\(\w\))"  # not that of "1. " or "... "
+FULL_STOP = rf"\. (?<=...[^.]\. ){NOT_ABBREVIATED}(?=\w|->|\((?:\w|iii?)\))"  # not that of "1. " or "... "
 BEFORE_A_LABEL = r"(?:;| -) (?=[A-Za-z][\w /-]{1,20}:)| (?<=\) )(?=[A-Z]\w+(?::|\. )|[A-Z]{4,} )| (?=assert )"
 SENTENCE_END = re.compile(f"{FULL_STOP}|{BEFORE_A_LABEL}")
 BRACKETED_LIST = re.compile(r"^\[([^][]+ [a-z]{3,} [^][]+)\]$")  # of phrases, as in YAML
