@@ -28,7 +28,7 @@ from reference import data
 PEER = Path(__file__).with_name("peer.py")
 GRADER = [sys.executable, "-m", "grader"]
 CLASS_SIZE = 60
-ROUNDS = 3
+ROUNDS = 5
 
 
 def run(*command: str | Path, cwd: Path | None = None) -> None:
