@@ -550,3 +550,8 @@ def test_a_search_that_returns_parameters_without_shapes_gets_no_suggestion():
     )
     shapes = checked(text, ["estimate_order"])[1]
     assert (shapes.status, shapes.mistake, shapes.suggested) == ("review", "shape_missing", None)
+
+
+@pytest.mark.parametrize("text", ["the MDL of each order, ascending in M", "a list in increasing order"])
+def test_how_a_result_is_sorted_is_no_claim_that_the_mdl_rises(text):
+    assert stances(claims()["mdl_falls_within_an_order"], text) == set()
