@@ -315,3 +315,11 @@ def test_a_bar_chart_whose_axis_starts_high_is_one_figure_within_its_page(sandbo
     blocks = pdf_blocks(read_pages(sandbox.client, output.getvalue(), load_settings().limits))
     (region,) = [block.region for block in blocks if block.kind == "figure"]
     assert 150 < region.top < region.bottom < 330
+
+
+def test_a_label_under_a_spare_figure_is_not_said_to_lack_its_plot(graded):
+    start = LINES.index("D12 Order")
+    assert LINES[start - 1] == LINES[start + 1] == PLOT
+    below = [*LINES[:start], PLOT, "D12 Order", *LINES[start + 2 :]]
+    absent = [*LINES[:start], "D12 Order", *LINES[start + 2 :]]
+    assert [doubted(graded(hand_in(pdf_of(lines)))) for lines in (below, absent)] == [{}, {"D12.plot": 0}]

@@ -14,13 +14,14 @@ from grader.lab.report.finding import Finding, Opinion
 from grader.lab.report.four_checks import check_four_results
 from grader.lab.report.fraction import check_fraction
 from grader.lab.report.labels import opened_by
-from grader.lab.report.locate import has_spare_figures
+from grader.lab.report.locate import spare_figures
 from grader.lab.report.parameters import check_parameters
 from grader.lab.report.reading import NoReport, Report
 from grader.lab.report.still_falling import check_still_falling
 from grader.lab.report.text import MAX_CHARACTERS, figures_among
 from grader.result import FOR_A_PERSON, CheckResult, Diagnosis, Status
 
+MAX_CAPTION_GAP = 40  # points
 CHECK_TITLES = {
     "found": "It is in the report",
     "plot": "The plot",
@@ -104,11 +105,19 @@ def _where_else(name: str, report: Report) -> str:
     if report.unread:
         return report.unread
     blocks = report.located[name]
-    lacks_plot = name in WITH_PLOT and not figures_among(blocks)
-    is_labelled = any(name in opened_by(block) for block in blocks)
-    if lacks_plot and not is_labelled and has_spare_figures(report.blocks, report.located):
-        return "another figure"
-    return ""
+    if name not in WITH_PLOT or figures_among(blocks):
+        return ""
+    spare = spare_figures(report.blocks, report.located)
+    labels = [block for block in blocks if name in opened_by(block)]
+    if labels:  # a label may be the caption of the figure just above it
+        spare = [figure for figure in spare if any(_is_just_above(figure, label) for label in labels)]
+    return "another figure" if spare else ""
+
+
+def _is_just_above(figure: Block, label: Block) -> bool:
+    assert figure.region and label.region
+    gap = label.region.top - figure.region.bottom
+    return figure.region.page == label.region.page and 0 <= gap < MAX_CAPTION_GAP
 
 
 def _answer(number: int, answers: dict[int, list[Block]]) -> Finding:

@@ -53,12 +53,15 @@ def locate(blocks: list[Block]) -> Located:
     return {name: in_reading_order(located[name]) for name in TITLES}
 
 
-def has_spare_figures(blocks: list[Block], located: Located) -> bool:
-    """A figure is nobody's, or a deliverable holds more than it needs. One of them may be another's plot."""
+def spare_figures(blocks: list[Block], located: Located) -> list[Block]:
+    """Those that are nobody's, or whose deliverable has more than it needs. One may be another's plot."""
     owned = {block.line for own in located.values() for block in own}
+    spare = [block for block in figures_among(blocks) if block.line not in owned]
     needed = dict.fromkeys(WITH_PLOT, 1) | {"D9": RANDOM_STARTS}
-    has_surplus = any(len(figures_among(located[name])) > count for name, count in needed.items())
-    return has_surplus or any(block.line not in owned for block in figures_among(blocks))
+    for name, count in needed.items():
+        if len(own := figures_among(located[name])) > count:
+            spare += own
+    return spare
 
 
 def _settings(floats: list[Float], text: list[Block], owners: list[str]) -> list[Setting]:
