@@ -40,7 +40,18 @@ def mark(out, *rows):
 
 def start(folder, *options):
     command = [sys.executable, "-m", "grader", *COMMAND, *options]
-    return subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True, start_new_session=True)
+
+    def allow_interrupts():  # a shell's background job ignores them, and so would its children
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    return subprocess.Popen(
+        command,
+        cwd=folder,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=allow_interrupts,
+    )
 
 
 def wait_for_a_result(out):

@@ -139,6 +139,7 @@ def make_class(folder, size):
         write_files(folder / "class" / f"s{number}", {"lab6.py": source, "specs.md": SPECS})
 
 
+@pytest.mark.sweep
 def test_a_cluster_gives_a_local_runs_results_although_a_worker_is_killed(tmp_path):
     make_class(tmp_path, 10)
     run_grader("batch", "class", "--out", "out", cwd=tmp_path)

@@ -137,7 +137,8 @@ def test_a_caller_may_rely_on_a_history_without_the_start(graded):
     assert (subjects(result, "failed"), subjects(result, "carried")) == ({"run_em"}, {"estimate_order"})
 
 
-def test_a_caller_that_needs_its_own_kind_of_record_is_not_charged_for_a_stand_ins_tuple(graded):
+@pytest.mark.parametrize("fault", [BROKEN_RUN, ("history=history)", "history=np.random.rand(len(history)))")])
+def test_a_caller_that_needs_its_own_kind_of_record_is_not_charged_for_a_stand_ins_tuple(graded, fault):
     source = edited(
         "    return weights, means, covariances, history",
         "    return dict(weights=weights, means=means, covariances=covariances, history=history)",
@@ -145,6 +146,6 @@ def test_a_caller_that_needs_its_own_kind_of_record_is_not_charged_for_a_stand_i
         "run_em(Y, *mixture, num_iterations).values()",
     )
     assert code_cost(graded(source)) == 0
-    result = graded(edited(*BROKEN_RUN, source=source))
+    result = graded(edited(*fault, source=source))
     assert (subjects(result, "failed"), subjects(result, "review")) == ({"run_em"}, {"estimate_order"})
     assert "without its own run_em" in by_id(result)["estimate_order.small_searches"].message

@@ -150,17 +150,22 @@ class Judge:
             stood_in = self._with_stand_ins(case)
             if stood_in.status in ("carried", "blocked"):
                 return stood_in
+            if suspects and _tripped_on_a_tuple(stood_in.outcome):
+                return self._untried(stood_in)
             if suspects and (self.is_own_check(verdict.outcome) or self.keeps_state.intersection(suspects)):
                 return _blocked(verdict)
         if composed.status == "blocked" and self.at_fault(case.function) and not case.is_long:
             stood_in = self._with_stand_ins(case)
             if _tripped_on_a_tuple(stood_in.outcome) and not _was_raised_in(case.function, verdict.outcome):
-                below = " and ".join(self.at_fault(case.function))
-                doubt = f"Its own logic may be right, but cannot be tried without its own {below}."
-                return replace(stood_in, status="review", doubt=doubt)
+                return self._untried(stood_in)
             if stood_in.status == "carried" or self._proves_own_fault(stood_in, verdict.outcome, suspects):
                 return stood_in
         return composed
+
+    def _untried(self, verdict: Verdict) -> Verdict:
+        below = " and ".join(self.at_fault(verdict.case.function))
+        doubt = f"Its own logic may be right, but cannot be tried without its own {below}."
+        return replace(verdict, status="review", doubt=doubt)
 
     def _by_composition(self, case: Case, outcome: Outcome, stand_ins: StandIns = NO_STAND_INS) -> Verdict:
         ways = self.rules.ways(partial(self.student.call, stand_ins=stand_ins), case)
