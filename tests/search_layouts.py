@@ -77,6 +77,11 @@ def structured(rows, *names):
 
 
 LAYOUTS = {
+    "a trace with marks at merges": lambda S: (
+        each(S, "mdl"),
+        each(S, "theta"),
+        events(S, lambda s, i, v: v, lambda s: ("merge", s.merged)),
+    ),
     "values up, mixtures down": lambda S: (np.array(each(S[::-1], "mdl")), each(S, "theta"), flat(S)),
     "values down, mixtures keyed": lambda S: (each(S, "mdl"), keyed(S, "theta"), with_merges(S)),
     "costs and penalties, bare": lambda S: (
@@ -492,10 +497,5 @@ LAYOUTS = {
 }
 # Right, but beyond the reader.
 FOR_REVIEW = {
-    "a trace with marks at merges": lambda S: (
-        each(S, "mdl"),
-        each(S, "theta"),
-        events(S, lambda s, i, v: v, lambda s: ("merge", s.merged)),
-    ),
     "packed parameters": lambda S: (each(S, "mdl"), [np.concatenate(s.theta, axis=None) for s in S], flat(S)),
 }

@@ -86,6 +86,8 @@ def _record(fields: dict[Any, Any], max_order: int) -> dict[str, Any]:
 
 def _sequence(items: list[Any], sizes: Sizes) -> Any:
     """A list of like things is a sequence, and any other is a record with positions for names."""
+    if sum(type(item) is float for item in items) >= sizes.M * sizes.iterations:
+        items = [_without_tag(item) for item in items]
     present = [item for item in items if item is not None]
     if not present:
         return None
@@ -99,6 +101,13 @@ def _sequence(items: list[Any], sizes: Sizes) -> Any:
     if is_log or _are_all_alike(present, sizes.M):
         return Items(items)
     return dict(enumerate(items))
+
+
+def _without_tag(item: Any) -> Any:
+    """A trace may have ("merge", value) among its plain values. The word has become NaN by now."""
+    if isinstance(item, np.ndarray) and item.shape == (2,) and np.isnan(item).sum() == 1:
+        return float(np.nansum(item))
+    return item
 
 
 def _are_all_alike(items: list[Any], max_order: int) -> bool:
