@@ -51,6 +51,5 @@ def _grade_on_worker(
     with _sandbox_lock:
         sandbox = shared_sandbox(find_interpreter(options.python), options.confine)
         sandbox.wait_until_ready()
-        if options.confine:
-            sandbox.require_confinement()
+        sandbox.require_confinement()
     return grade_safely(submission, key, settings, sandbox.client)

@@ -69,8 +69,7 @@ def _follow_choice(course: Course, submission: str, confine: bool) -> None:
         return
     confine = confine or store.state.inputs.confine  # both the desk and the batch must have waived it
     with Sandbox(store.state.inputs.python, confine) as sandbox:
-        if confine:
-            sandbox.require_confinement()
+        sandbox.require_confinement()
         stage = GradingStage(course)
         files = stage.prepare(files)
         stage.save(grade_safely(files, private_key(store.state.seed), course.settings, sandbox.client))

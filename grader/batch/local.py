@@ -30,8 +30,7 @@ def local_pool(seed: int, settings: Settings, options: Options) -> Iterator[Pool
     sandbox = shared_sandbox(options.python, options.confine)
     key = private_key(seed)
     sandbox.wait_until_ready()
-    if options.confine:
-        sandbox.require_confinement()
+    sandbox.require_confinement()
     gc.freeze()  # or each process's first collection would copy every page
     jobs = options.jobs or _cores()
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")

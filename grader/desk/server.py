@@ -52,8 +52,7 @@ def serve(out: Path, port: int, confine: bool, announce: Callable[[str], None]) 
     with Sandbox(None, confine) as sandbox:
         sandbox.warm_up([READER])
         classroom = Classroom(out)
-        if confine:
-            sandbox.require_confinement()
+        sandbox.require_confinement()
         pictures = Pictures(classroom.course.store, sandbox.client, classroom.course.settings.limits)
         secret = secrets.token_urlsafe(24)
         try:

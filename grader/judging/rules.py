@@ -7,7 +7,7 @@ from grader.judging.key import Case
 from grader.judging.quantity import Quantity
 from grader.sandbox.outcomes import Outcome, Returned
 
-Call = Callable[[str, Sequence[Any]], Outcome]
+Caller = Callable[[str, Sequence[Any]], Outcome]
 
 
 class Breakdown(Exception):
@@ -38,7 +38,7 @@ class Rules(Protocol):
     def compare(self, case: Case, outcome: Returned, expected: Any) -> list[Quantity]:
         """Raises Malformed or Unreadable if the result cannot be set beside `expected`."""
 
-    def ways(self, call: Call, case: Case) -> list[Way]: ...
+    def ways(self, call: Caller, case: Case) -> list[Way]: ...
 
     def stand_in(self, name: str, arguments: Sequence[Any]) -> Any:
         """What the substitute of that name returns."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.judging.key import Case
 from grader.judging.quantity import Array, Malformed
-from grader.judging.rules import Breakdown, Call, Composed, Way
+from grader.judging.rules import Breakdown, Caller, Composed, Way
 from grader.lab.experiments import initial_mixture
 from grader.lab.forms import as_mixture, as_number, as_posteriors, as_run
 from grader.lab.functions import sizes_of
@@ -34,7 +34,7 @@ class Acceptable(NamedTuple):
 
 
 class Composer:
-    def __init__(self, call: Call, case: Case) -> None:
+    def __init__(self, call: Caller, case: Case) -> None:
         self._call, self.case = call, case
         self.Y, self.sizes = case.arguments[0], sizes_of(case)
 

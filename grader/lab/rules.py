@@ -6,7 +6,7 @@ from typing import Any
 
 from grader.judging.key import Case
 from grader.judging.quantity import Quantity
-from grader.judging.rules import Call, Way
+from grader.judging.rules import Caller, Way
 from grader.lab import stand_ins
 from grader.lab.compare import compare
 from grader.lab.compose import Composer
@@ -33,7 +33,7 @@ class LabRules:
     def compare(self, case: Case, outcome: Returned, expected: Any) -> list[Quantity]:
         return compare(case, outcome, expected, self.tolerances)
 
-    def ways(self, call: Call, case: Case) -> list[Way]:
+    def ways(self, call: Caller, case: Case) -> list[Way]:
         return Composer(call, case).ways()
 
     def stand_in(self, name: str, arguments: Sequence[Any]) -> Any:

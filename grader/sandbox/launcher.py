@@ -37,6 +37,7 @@ class Sandbox:
     ) -> None:
         """`kept_jail` is where to keep a chroot between runs, for an environment that never changes."""
         self.python = python or sys.executable
+        self._confine = confine
         self._warm: subprocess.Popen[bytes] | None = None
         self._documents: Sandbox | None = None
         self.client: Client = FreshClient(self.python)
@@ -92,7 +93,8 @@ class Sandbox:
             self.client.preload(modules)
 
     def require_confinement(self) -> None:
-        if len(self.layers) < 2:  # one for files, and seccomp for the rest
+        """Unless it was started without, as `--no-sandbox` asks."""
+        if self._confine and len(self.layers) < 2:  # one for files, and seccomp for the rest
             way = WAY_TO_A_SANDBOX.get(sys.platform, WAY_TO_A_SANDBOX["linux"])
             raise GraderError(
                 f"This system cannot confine student code. {way}; "

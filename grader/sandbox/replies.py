@@ -7,9 +7,7 @@ from grader.sandbox.confined import wire
 from grader.sandbox.outcomes import REPORTED_KINDS, Failure, FailureKind, Frame, Outcome, Returned
 from grader.sandbox.outline import Definition, Documentation, Loading, Outline, Place, Remark, SyntaxProblem
 
-MAX_REPORTED = 500
 MAX_TEXT = 500
-MAX_FRAMES = 12
 MAX_ARGUMENTS = 8
 MAX_DEPTH = 20
 
@@ -46,7 +44,7 @@ def read_loading(message: dict[str, Any], functions: Collection[str]) -> Loading
 def read_outcome(reply: Any, wall_seconds: float) -> Outcome:
     match reply:
         case {"failure": {"kind": str(kind), "message": message, "frames": frames}} if kind in REPORTED_KINDS:
-            innermost = tuple(Frame(*frame) for frame in _remarks(frames)[-MAX_FRAMES:])
+            innermost = tuple(Frame(*frame) for frame in _remarks(frames)[-wire.MAX_FRAMES :])
             return Failure(FailureKind(kind), _text(message), innermost)
         case {"value": value, "seconds": float(seconds), "changed": list(changed)} if seconds >= 0:
             _check_form(value)
@@ -74,7 +72,7 @@ def _savable(text: str) -> str:
 
 def _remarks(rows: Any) -> list[Remark]:
     remarks = []
-    for row in _as_list(rows)[:MAX_REPORTED]:
+    for row in _as_list(rows)[: wire.MAX_REPORTED]:
         if len(_as_list(row)) != len(Remark._fields):
             raise wire.Unreadable
         file, line, text = row

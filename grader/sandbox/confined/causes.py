@@ -13,13 +13,13 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from . import wire
 from .plain import TooLarge
 from .surroundings import Withheld
 from .syntax import Problem
 
 Cause = dict[str, Any]  # its kind, one of the judge's FailureKind; a message; and the student's frames
 
-MAX_FRAMES = 12
 FULL_DISK_BYTES = 1 << 20
 REFUSED_IN = re.compile(r"/(multiprocessing|joblib)/|/(threading|shutil)\.py$")  # harmless, but not allowed
 MISSING_NAME = re.compile(r"(?:name|module .* has no attribute) '(\w+)'")
@@ -57,7 +57,7 @@ def of_error(error: BaseException, root: Path, lost: dict[str, Cause]) -> Cause:
         if missing and (earlier := lost.get(missing[1]) or lost.get("*")):
             return dict(earlier)
     kind, message = _classify(error, text, root)
-    return {"kind": kind, "message": message, "frames": list(_own_frames(error, root))[-MAX_FRAMES:]}
+    return {"kind": kind, "message": message, "frames": list(_own_frames(error, root))[-wire.MAX_FRAMES :]}
 
 
 def _classify(error: BaseException, text: str, root: Path) -> tuple[str, str]:

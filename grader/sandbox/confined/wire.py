@@ -17,6 +17,9 @@ import numpy as np
 HEADER = struct.Struct("<QQ")
 MAX_STRUCTURE_BYTES = 4 << 20
 MAX_ARRAY_BYTES = 64 << 20
+# The worker sends no more than these, and the judge reads no more.
+MAX_REPORTED = 500  # statements of each kind
+MAX_FRAMES = 12
 
 
 class Unreadable(Exception):

@@ -22,7 +22,6 @@ from .substitutes import replaced
 from .surroundings import LOAD_OUTPUT_BYTES, hide_figures, print_to, silence, unpack
 from .survey import Survey
 
-MAX_REPORTED = 500
 WHY_A_STATEMENT_FAILED = {
     "no_module": "the module {} is neither installed nor among the files",
     "withheld": "the grader did not pass on the file {}",
@@ -105,9 +104,9 @@ class Worker:
             if statement in needed
         ]
         return {
-            "left_out": left_out[:MAX_REPORTED],
-            "failed": failed[:MAX_REPORTED],
-            "doubtful": doubtful[:MAX_REPORTED],
+            "left_out": left_out[: wire.MAX_REPORTED],
+            "failed": failed[: wire.MAX_REPORTED],
+            "doubtful": doubtful[: wire.MAX_REPORTED],
             "keywords": {
                 name: keywords.names_for(len(self._request["arguments"][name]))
                 for name, keywords in self._keywords.items()
